@@ -1,0 +1,42 @@
+"""The label sets. docs/labels.md defines each label."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    FEATURE = "feature"
+    BUG = "bug"
+    QUESTION = "question"
+    OTHER = "other"
+
+
+class Role(StrEnum):
+    INTENT = "intent"
+    BENEFIT = "benefit"
+    DRAWBACK = "drawback"
+    CURRENT_BEHAVIOR = "current_behavior"
+    EXAMPLE = "example"
+    EXPLANATION = "explanation"
+    TRIVIA = "trivia"
+
+
+class InfoType(StrEnum):
+    EXPECTED_BEHAVIOR = "expected_behavior"
+    MOTIVATION = "motivation"
+    OBSERVED_BUG_BEHAVIOR = "observed_bug_behavior"
+    BUG_REPRODUCTION = "bug_reproduction"
+    INVESTIGATION = "investigation"
+    SOLUTION_DISCUSSION = "solution_discussion"
+    WORKAROUND = "workaround"
+    USAGE = "usage"
+    NEW_ISSUE_OR_REQUEST = "new_issue_or_request"
+    TASK_PROGRESS = "task_progress"
+    CONTRIBUTION = "contribution"
+    ACTION_ON_ISSUE = "action_on_issue"
+    SOCIAL = "social"
+
+
+class Markup(StrEnum):
+    MARKDOWN = "markdown"
+    JIRA = "jira"
+    PLAIN = "plain"

@@ -1,0 +1,124 @@
+"""Tells prose from code, logs and version lists that were pasted with no markup around them.
+
+A linear model scores each line by its common words and the shapes of the others. Adjacent lines then vote
+together, because an English-looking line in the middle of a log is still the log.
+"""
+
+import json
+import math
+import re
+from collections.abc import Collection, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import pairwise
+
+from threadsift.text import masks
+from threadsift.text.lines import Form, Line
+
+WEIGHTS_FILE = "line_weights.json"
+
+_TOKEN = re.compile(rf"\x01[^\x02]*+\x02|{masks.URL}|\w++(?:['’][a-z]{{1,2}}\b)?|\s\s++|[^\s\x00]")
+_GLUED = re.compile(r"\w[.:/=(\[-]\w")
+_NOT_LATIN_LETTER = re.compile(r"[^\W\d_a-zA-Z]")
+_GRAMMAR_WORDS = frozenset(
+    re.findall(r"\w+", "i we you it my the a an to of is are was be have that but so when would should can with")
+)
+_MOST_TOKENS = 80
+# Log-odds: what it costs to judge adjacent lines differently, and the most that one line can count.
+_SWITCH_COST = 1.0
+_STRONGEST = 6.0
+# Losing a sentence costs the reader more than meeting a stray line of code.
+_PROSE_BIAS = 0.5
+
+
+def judge(run: Sequence[Line]) -> list[bool]:
+    """For adjacent lines of text, whether each is prose."""
+    scores = [_score(line, previous) for previous, line in pairwise([None, *run]) if line]
+    # Viterbi over two states, keeping only the lead of "prose" over "artifact".
+    leads: list[float] = []
+    lead = 0.0
+    for score in scores:
+        lead = score + max(-_SWITCH_COST, min(_SWITCH_COST, lead))
+        leads.append(lead)
+    verdicts: list[bool] = []
+    pull = 0.0
+    for lead in reversed(leads):
+        verdicts.append(lead + pull > 0)
+        pull = _SWITCH_COST if verdicts[-1] else -_SWITCH_COST
+    return verdicts[::-1]
+
+
+def features(line: Line, previous: Line | None, words: Collection[str]) -> tuple[list[str], list[str]]:
+    """The features that count once for the line, and those that are averaged over its length."""
+    tokens = _TOKEN.findall(line.masked)
+    if len(tokens) > _MOST_TOKENS:
+        tokens = tokens[: _MOST_TOKENS - 10] + tokens[-10:]
+    shapes = [_shape(token) for token in tokens] or ["none"]
+    names = [lower if (lower := token.lower()) in words else _shape(token) for token in tokens] or ["none"]
+    before = _TOKEN.findall(previous.masked[-40:]) if previous else []
+    whole = [
+        f"form {line.form is Form.ITEM} {line.indented}",
+        f"length {len(tokens).bit_length()}",
+        f"first {names[0]}",
+        f"begins {' '.join(names[:2])}",
+        f"grammar {min(5, len(_GRAMMAR_WORDS.intersection(names)))}",
+        f"last {names[-1]}",
+        f"opens {' '.join(shapes[:3])}",
+        f"closes {' '.join(shapes[-2:])}",
+        f"frame {shapes[0]} {shapes[-1]}",
+        f"after {_shape(before[-1]) if before else 'gap'} {shapes[0]}",
+    ]
+    averaged = [
+        *names,
+        *map(" ".join, pairwise(names)),
+        *map("|".join, zip(shapes, shapes[1:], shapes[2:], strict=False)),
+        *("glued" + glued[1] for glued in _GLUED.findall(line.masked) if "URL" not in shapes),
+    ]
+    return whole, averaged
+
+
+def share(averaged: Sequence[str]) -> float:
+    """How much each averaged feature counts."""
+    return 2 / math.sqrt(len(averaged))
+
+
+def _score(line: Line, previous: Line | None) -> float:
+    # The weights know English only. Other scripts are kept, so that their language can be named.
+    if not line.masked.isascii() and len(_NOT_LATIN_LETTER.findall(line.masked)) > len(line.masked) / 4:
+        return _STRONGEST / 2
+    words, weights = _model()
+    whole, averaged = features(line, previous, words)
+    score = sum([weights.get(name, 0.0) for name in whole])
+    score += sum([weights.get(name, 0.0) for name in averaged]) * share(averaged)
+    return max(-_STRONGEST, min(_STRONGEST, score + _PROSE_BIAS))
+
+
+def _shape(token: str) -> str:
+    if len(token) > 1 and token[0] == masks.CODE_OPEN:
+        return "CODE"
+    return "URL" if "://" in token else _word_shape(token[:24])
+
+
+@lru_cache(maxsize=20_000)
+def _word_shape(token: str) -> str:
+    if token.isspace():
+        return "SPACES"
+    if not (token[0].isalnum() or token[0] == "_"):
+        return token if token.isascii() else "SYMBOL"
+    if token.isdigit():
+        return "NUMBER"
+    if "_" in token:
+        return "SNAKE"
+    if any(character.isdigit() for character in token):
+        return "MIXED"
+    if token.islower():
+        return "LOWER"
+    if token[1:].islower() or len(token) == 1:
+        return "TITLE"
+    return "UPPER" if token.isupper() else "CAMEL"
+
+
+@cache
+def _model() -> tuple[frozenset[str], dict[str, float]]:
+    stored = json.loads(files("threadsift.text").joinpath(WEIGHTS_FILE).read_bytes())
+    return frozenset(stored["words"]), stored["weights"]

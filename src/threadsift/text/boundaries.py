@@ -1,0 +1,65 @@
+"""Finds where the sentences of a masked paragraph begin and end."""
+
+import re
+from collections.abc import Iterator
+
+# A run-on is cut into pieces of this many characters, so that the encoder reads all of it.
+LONGEST_SENTENCE = 500
+
+_CANDIDATE = re.compile(
+    r"\x01[^\x01\x02]*+\x02"  # inline code is stepped over
+    r"""|(?P<stop>[.!?]++)["'”’)\]\x00\x03]*+(?=\s)"""
+    r"|(?P<wide_stop>[。！？]++)"
+)
+_ABBREVIATION = re.compile(
+    r"(?:^|[\s(\x00])(?:e\.? ?g|i\.? ?e|f\.e|p\.s|ps|vs|cf|viz|approx|resp|incl|esp|ex|fig|mrs?|dr|prof|al"
+    r"|w\.r\.t|wrt|a\.k\.a|aka|u\.s|e|(?-i:[A-HJ-QS-W]))$",
+    re.IGNORECASE,
+)
+_MAY_GO_ON = re.compile(r"\b(?:etc|no|ver|v|min|max|sec|ref|misc|inc|\d{1,2})$", re.IGNORECASE)
+_NEXT_CHARACTER = re.compile(r"[\s\x00]*+(.)")
+_NOT_BLANK = re.compile(r"\S")
+
+
+def sentence_ranges(masked: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for candidate in _CANDIDATE.finditer(masked):
+        if candidate["wide_stop"] or (candidate["stop"] and _ends_sentence(masked, start, candidate)):
+            yield from _pieces(masked, start, candidate.end())
+            start = candidate.end()
+    yield from _pieces(masked, start, len(masked))
+
+
+def _ends_sentence(masked: str, start: int, candidate: re.Match[str]) -> bool:
+    following = _NEXT_CHARACTER.match(masked, candidate.end())
+    goes_on = following is not None and (following[1].islower() or following[1] in ",;)")
+    before = masked[max(start, candidate.start() - 8) : candidate.start()]
+    if candidate["stop"].startswith("..") or candidate[0].rstrip("\x00\x03") != candidate["stop"]:
+        return not goes_on  # an ellipsis, or the end of a quotation or an aside
+    if candidate["stop"] != ".":
+        return True
+    if _ABBREVIATION.search(before) or before.strip().isdigit():
+        return False
+    return not (goes_on and _MAY_GO_ON.search(before))
+
+
+def _pieces(masked: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while first := _NOT_BLANK.search(masked, start, end):
+        start = first.start()
+        cut = _cut(masked, start, end)
+        yield start, start + len(masked[start:cut].rstrip())
+        start = cut
+
+
+def _cut(masked: str, start: int, end: int) -> int:
+    """The end of the longest piece that fits: after a clause if possible, else after a word."""
+    limit = start + LONGEST_SENTENCE
+    # Hidden addresses of links take no room.
+    limit += masked.count("\x00", start, limit)
+    if end <= limit:
+        return end
+    for separator in ("; ", ", ", " "):
+        found = masked.rfind(separator, start + LONGEST_SENTENCE // 2, limit)
+        if found >= 0:
+            return found + len(separator)
+    return limit

@@ -1,0 +1,54 @@
+"""Masked text: a copy of the source, of the same length, with markup overwritten by control characters.
+
+Since nothing is ever removed, a position in a masked text is a position in the source.
+"""
+
+import html
+import re
+from collections.abc import Callable
+
+HIDDEN = "\x00"
+CODE_OPEN = "\x01"
+CODE_CLOSE = "\x02"
+LINK = "\x03"  # stands where a link's hidden address was
+BLOCK = "\x04"  # fills a block of code
+
+URL = r"(?:https?|ftp)://[^\s<>\x00-\x04]+"
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\u200b\ufeff\u00ad]")
+_MARKS = dict.fromkeys(map(ord, HIDDEN + CODE_OPEN + CODE_CLOSE + LINK + BLOCK))
+
+
+def prepare(source: str) -> str:
+    """Free the control characters for use as marks, and end every line with a line feed."""
+    text = _CONTROLS.sub(" ", _INVISIBLE.sub(lambda match: "\ufeff" * len(match[0]), source))
+    return text.replace("\ufeff", HIDDEN).replace("\r\n", " \n").replace("\r", "\n")
+
+
+def visible(masked: str) -> str:
+    """The text as a person reads it."""
+    return " ".join(masked.translate(_MARKS).split())
+
+
+def hide(match: re.Match[str]) -> str:
+    return HIDDEN * len(match[0])
+
+
+def replace(match: re.Match[str], shown: str) -> str:
+    return shown.ljust(len(match[0]), HIDDEN)
+
+
+def keep(match: re.Match[str], group: str, inner: Callable[[str], str] = str, close: str = "") -> str:
+    """Hide all of the match but one group, which `inner` may mask further."""
+    before = HIDDEN * (match.start(group) - match.start())
+    return replace(match, before + inner(match[group]) + close)
+
+
+def code(match: re.Match[str], group: str) -> str:
+    return CODE_OPEN + keep(match, group, close=CODE_CLOSE)[1:]
+
+
+def entity(match: re.Match[str]) -> str:
+    character = html.unescape(match[0])
+    return replace(match, character if character.isprintable() else " ")

@@ -1,0 +1,115 @@
+"""Turns a post into its sentences and headings, each with exact offsets."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from threadsift.labels import Markup
+from threadsift.text import artifacts, inline, masks, templates
+from threadsift.text.boundaries import sentence_ranges
+from threadsift.text.lines import Form, Line, read_lines
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A sentence, or a heading, which only gives context to the sentences under it."""
+
+    start: int
+    masked: str
+    is_heading: bool = False
+    in_list: bool = False
+    leads_into_code: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.masked)
+
+    @property
+    def text(self) -> str:
+        return masks.visible(self.masked)
+
+
+_ENDS_MID_SENTENCE = re.compile(
+    r"(?:,|\b(?:the|an?|of|to|in|for|and|or|with|that|is|are|be|by|from|as|if|when|but|which|my|I))$"
+)
+_WRAP_WIDTH = range(60, 101)
+_SHORTEST_WRAPPED_LINE = 30
+
+
+def split_title(title: str) -> Iterator[Segment]:
+    """A title is one sentence, whatever its punctuation, and knows no markup but backticks."""
+    masked = inline.plain(masks.prepare(title).replace("\n", " "))
+    for start, end in sentence_ranges(re.sub(r"[.!?。！？]", "x", masked)):
+        if masks.visible(masked[start:end]):
+            yield Segment(start, masked[start:end])
+
+
+def split_post(source: str, markup: Markup) -> Iterator[Segment]:
+    held: Segment | None = None  # until it is known whether code follows
+    for paragraph in _paragraphs(_judged(read_lines(source, markup))):
+        if paragraph.form is Form.CODE:
+            held = held and replace(held, leads_into_code=True)
+            continue
+        for segment in _segments(paragraph):
+            if held:
+                yield held
+            held = segment
+    if held:
+        yield held
+
+
+def _judged(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with pasted code and logs marked as code."""
+    for is_text, group in groupby(lines, key=lambda line: line.form in (Form.TEXT, Form.ITEM)):
+        if is_text:
+            run = list(group)
+            for line, is_prose in zip(run, artifacts.judge(run), strict=True):
+                yield line if is_prose else Line(Form.CODE)
+        else:
+            yield from group
+
+
+def _paragraphs(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with those that were only wrapped joined into one."""
+    wrapped: list[Line] = []
+    for line in lines:
+        if wrapped and not _continues(wrapped[-1], line):
+            yield _joined(wrapped)
+            wrapped = []
+        if line.form is not Form.GAP:
+            wrapped.append(line)
+    if wrapped:
+        yield _joined(wrapped)
+
+
+def _continues(previous: Line, line: Line) -> bool:
+    if line.form is not Form.TEXT or previous.form not in (Form.TEXT, Form.ITEM):
+        return False
+    before, after = masks.visible(previous.masked), masks.visible(line.masked)
+    if before.endswith(":") or not after:
+        return False
+    if _ENDS_MID_SENTENCE.search(before[-8:]) and len(before) >= _SHORTEST_WRAPPED_LINE:
+        return True
+    if after[0].islower() and not after.startswith("http"):
+        return len(before) >= _SHORTEST_WRAPPED_LINE
+    return len(before) in _WRAP_WIDTH and not after.partition(" ")[0].rstrip(",.:!").istitle() and after[:2] != "I "
+
+
+def _joined(lines: list[Line]) -> Line:
+    pieces, end = [], lines[0].start
+    for line in lines:
+        pieces += [" " * (line.start - end), line.masked]
+        end = line.start + len(line.masked)
+    return replace(lines[0], masked="".join(pieces))
+
+
+def _segments(paragraph: Line) -> Iterator[Segment]:
+    if paragraph.form is Form.HEADING:
+        yield Segment(paragraph.start, paragraph.masked, is_heading=True)
+        return
+    for start, end in sentence_ranges(paragraph.masked):
+        segment = Segment(paragraph.start + start, paragraph.masked[start:end], in_list=paragraph.form is Form.ITEM)
+        text = segment.text
+        if text.strip(".,;:!?()[]*-_ ") and not templates.is_boilerplate(text):
+            yield segment

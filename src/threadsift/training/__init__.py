@@ -1,0 +1,1 @@
+"""PyTorch training and export, behind the `train` extra."""
