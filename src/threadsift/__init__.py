@@ -1,0 +1,33 @@
+"""Reads an issue tracker and tells you what people are asking for, and why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from threadsift.errors import ThreadsiftError
+from threadsift.labels import InfoType, Kind, Markup, Role
+from threadsift.sources import read
+from threadsift.threads import Analysis, Post, Sentence, Thread
+
+if TYPE_CHECKING:
+    from threadsift.model.analyzer import Analyzer
+
+__all__ = [
+    "Analysis",
+    "Analyzer",
+    "InfoType",
+    "Kind",
+    "Markup",
+    "Post",
+    "Role",
+    "Sentence",
+    "Thread",
+    "ThreadsiftError",
+    "read",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that `--help` does not wait for ONNX Runtime.
+    if name == "Analyzer":
+        return import_module("threadsift.model.analyzer").Analyzer
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

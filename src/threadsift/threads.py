@@ -11,6 +11,8 @@ Part = Literal["title"] | int
 
 OPENING_PARTS: tuple[Part, ...] = ("title", 0)
 
+_CLOSED_STATES = {"closed", "resolved", "done", "merged"}
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Post:
@@ -61,12 +63,19 @@ class Thread(Post):
             return self.title or ""
         return self.post_of(part).body or ""
 
+    def text_of_sentence(self, sentence: Sentence) -> str:
+        """As a person reads it. A sentence that a person added may have only its offsets."""
+        return sentence.text or " ".join(self.text_of(sentence.part)[sentence.start : sentence.end].split())
+
     def post_of(self, part: Part) -> Post:
         return self if part == "title" or part == 0 else self.comments[part - 1]
 
     @property
-    def is_closed(self) -> bool:
-        return self.state == "closed" if self.state else bool(self.closed_at)
+    def is_closed(self) -> bool | None:
+        """None where the source does not say."""
+        if self.state:
+            return self.state in _CLOSED_STATES
+        return True if self.closed_at else None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 
 from threadsift.labels import Markup
 from threadsift.text import artifacts, inline, masks, templates
@@ -33,6 +33,7 @@ class Segment:
 _ENDS_MID_SENTENCE = re.compile(
     r"(?:,|\b(?:the|an?|of|to|in|for|and|or|with|that|is|are|be|by|from|as|if|when|but|which|my|I))$"
 )
+_LONGEST_RUN = 2000  # of lines held in memory to be judged together
 _WRAP_WIDTH = range(60, 101)
 _SHORTEST_WRAPPED_LINE = 30
 
@@ -47,6 +48,7 @@ def split_title(title: str) -> Iterator[Segment]:
 
 def split_post(source: str, markup: Markup) -> Iterator[Segment]:
     held: Segment | None = None  # until it is known whether code follows
+    is_alone = True
     for paragraph in _paragraphs(_judged(read_lines(source, markup))):
         if paragraph.form is Form.CODE:
             held = held and replace(held, leads_into_code=True)
@@ -54,18 +56,21 @@ def split_post(source: str, markup: Markup) -> Iterator[Segment]:
         for segment in _segments(paragraph):
             if held:
                 yield held
+                is_alone = False
             held = segment
     if held:
-        yield held
+        # A heading over nothing, such as "**+1**", is all that the writer has to say.
+        is_statement = is_alone and not held.leads_into_code and not templates.is_section_name(held.text)
+        yield replace(held, is_heading=False) if is_statement else held
 
 
 def _judged(lines: Iterable[Line]) -> Iterator[Line]:
     """The lines, with pasted code and logs marked as code."""
     for is_text, group in groupby(lines, key=lambda line: line.form in (Form.TEXT, Form.ITEM)):
         if is_text:
-            run = list(group)
-            for line, is_prose in zip(run, artifacts.judge(run), strict=True):
-                yield line if is_prose else Line(Form.CODE)
+            while run := list(islice(group, _LONGEST_RUN)):
+                for line, is_prose in zip(run, artifacts.judge(run), strict=True):
+                    yield line if is_prose else Line(Form.CODE)
         else:
             yield from group
 

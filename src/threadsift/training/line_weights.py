@@ -5,7 +5,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,6 +21,9 @@ _CODE_BLOCK = re.compile(r"^```\w*\s*$(.*?)^```|\{(?:code|noformat)[^}]*\}(.*?)\
 _LINES_PER_BLOCK = 4
 _FENCED_LINES = 50_000
 _FENCED_WEIGHT = 0.25  # a fence is a weaker label: people also put comments and messages there
+_CASUAL_ENDINGS = ("", "", ";", ",", " :)", ": \x01code\x02", " \x01code\x02")
+_VARIED_SHARE = 0.4
+_VARIED_WEIGHT = 0.5
 _KNOWN_WORDS = 1500
 _FEWEST_PROJECTS_PER_FEATURE = 4
 _SMALLEST_WEIGHT = 0.03
@@ -58,6 +61,18 @@ def fenced_lines(threads: Iterable[Thread], seed: int) -> list[LabelledLine]:
             for previous, line in rng.sample(lines, min(len(lines), _LINES_PER_BLOCK)):
                 found[line.masked] = LabelledLine(line, previous, thread.project, False, _FENCED_WEIGHT)
     return rng.sample(list(found.values()), min(len(found), _FENCED_LINES))
+
+
+def with_casual_variants(lines: Iterable[LabelledLine], seed: int) -> Iterator[LabelledLine]:
+    """Some prose lines again as hastier people type them, so that no single mark makes a line code."""
+    rng = random.Random(seed)
+    for row in lines:
+        yield row
+        text = row.line.masked
+        if row.is_prose and text.endswith(".") and rng.random() < _VARIED_SHARE:
+            first = rng.choice([text[0], text[0].lower()])
+            varied = replace(row.line, masked=first + text[1:-1] + rng.choice(_CASUAL_ENDINGS))
+            yield replace(row, line=varied, weight=_VARIED_WEIGHT)
 
 
 def fit(lines: Sequence[LabelledLine], path: Path) -> None:

@@ -1,0 +1,1 @@
+"""Measurements of the installed command. They are not part of the package."""

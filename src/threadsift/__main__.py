@@ -1,0 +1,3 @@
+from threadsift.cli import main
+
+main()

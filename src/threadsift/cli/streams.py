@@ -1,0 +1,52 @@
+"""Results to standard output; progress and errors to standard error."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+from threadsift.errors import ThreadsiftError
+from threadsift.reports.terminal import inert
+
+_Item = TypeVar("_Item")
+
+
+class _Output(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
+@contextmanager
+def output() -> Iterator[Console]:
+    """The console for a command's results. An error ends the command with one sentence, a closed pipe with none."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            yield _Output(highlight=False)
+        finally:
+            sys.stdout.flush()
+    except ThreadsiftError as error:
+        sys.exit(f"threadsift: {inert(str(error))}")
+    except OSError as error:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0 if isinstance(error, BrokenPipeError) else f"threadsift: cannot write the output: {error.strerror}.")
+
+
+def with_progress(items: Iterable[_Item], *, shown: bool = True) -> Iterator[_Item]:
+    """Count the threads on standard error, if that is a terminal."""
+    if not (shown and sys.stderr.isatty()):
+        yield from items
+        return
+    columns = SpinnerColumn(), "{task.completed:,.0f} threads", TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task("", total=None)
+        for item in items:
+            progress.advance(task)
+            yield item

@@ -1,0 +1,149 @@
+"""Threads in, analyses out, in order and in bounded memory."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from threadsift.labels import InfoType, Kind, Role
+from threadsift.model import inputs
+from threadsift.model.inputs import Floats, Tokens, Unit
+from threadsift.model.manifest import BUNDLED_FOLDER, LABELS
+from threadsift.model.runtime import Runtime, Scores, equal_length_batches
+from threadsift.model.screening import Abstention, screened_units
+from threadsift.threads import Analysis, Sentence, Thread
+
+_Label = TypeVar("_Label", bound=StrEnum)
+
+# Sentences are batched across a window of threads. The first is small, so that output starts at once.
+_FIRST_WINDOW = 128
+_LARGEST_WINDOW = 2048
+_CHARACTERS_AS_ONE_SENTENCE = 4000  # logs make no sentences, but take memory while they wait
+
+
+@dataclass(frozen=True)
+class _Job:
+    """A thread that waits for its sentence vectors."""
+
+    thread: Thread
+    units: list[Unit]
+    tokens: list[Tokens]
+
+
+_Window = list[_Job | Analysis]
+_Encoding = list[Future[dict[Tokens, Floats]]]
+
+
+class Analyzer:
+    """Judges threads with the bundled model, or with the one in the folder `model`."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        self._runtime = Runtime(Path(model or BUNDLED_FOLDER))
+
+    def analyze(self, threads: Iterable[Thread], *, keep_analyzed: bool = False) -> Iterator[Analysis]:
+        """An analysis for each thread, in order. With `keep_analyzed`, one that is an `Analysis` passes as it is.
+
+        If `threads` raises, the analyses of all the threads before that point come out first.
+        """
+        failures: list[Exception] = []
+        prepared = (
+            thread if keep_analyzed and isinstance(thread, Analysis) else self._prepare(thread)
+            for thread in _until_failure(threads, failures)
+        )
+        pool = ThreadPoolExecutor(_usable_cores())
+        try:
+            # One window is parsed while the one before it is encoded.
+            waiting: tuple[_Window, _Encoding] = [], []
+            for window in _windows(prepared):
+                sentences = (tokens for job in window if isinstance(job, _Job) for tokens in job.tokens)
+                encoding = [pool.submit(self._runtime.encode, batch) for batch in equal_length_batches(sentences)]
+                yield from self._finish(*waiting)
+                waiting = window, encoding
+            yield from self._finish(*waiting)
+        finally:
+            pool.shutdown(cancel_futures=True)
+        if failures:
+            raise failures[0]
+
+    def _prepare(self, thread: Thread) -> _Job | Analysis:
+        try:
+            units = screened_units(thread, self._runtime)
+        except Abstention as reason:
+            return self._analysis(thread, kind=None, sentences=(), abstained=str(reason))
+        tokens = [inputs.tokenize(self._runtime.tokenizer, inputs.encoder_text(unit.segment)) for unit in units]
+        return _Job(thread, units, tokens)
+
+    def _finish(self, window: _Window, encoding: _Encoding) -> Iterator[Analysis]:
+        vectors = {tokens: vector for batch in encoding for tokens, vector in batch.result().items()}
+        for job in window:
+            yield self._judge(job, vectors) if isinstance(job, _Job) else job
+
+    def _judge(self, job: _Job, vectors: Mapping[Tokens, Floats]) -> Analysis:
+        scores = self._runtime.read(
+            np.stack([vectors[tokens] for tokens in job.tokens]),
+            inputs.position_features(job.units),
+            inputs.position_features(job.units[: inputs.opening_length(job.units)]),
+        )
+        (kind_scores,) = _by_label("kind", scores.kind[None])
+        sentences = tuple(_sentences(job.units, scores))
+        return self._analysis(job.thread, kind=_best(Kind, kind_scores), scores=kind_scores, sentences=sentences)
+
+    def _analysis(self, thread: Thread, **results: Any) -> Analysis:
+        given = {field.name: getattr(thread, field.name) for field in fields(Thread)}
+        return Analysis(**given | results, model=self._runtime.manifest.id)
+
+
+def _sentences(units: list[Unit], scores: Scores) -> Iterator[Sentence]:
+    roles = _by_label("role", scores.role)
+    for index, (unit, types) in enumerate(zip(units, _by_label("info_type", scores.info_type), strict=True)):
+        if unit.segment.is_heading:
+            continue
+        has_role = index < len(roles)
+        yield Sentence(
+            part=unit.part,
+            start=unit.segment.start,
+            end=unit.segment.end,
+            text=unit.segment.text,
+            role=_best(Role, roles[index]) if has_role else None,
+            info_type=_best(InfoType, types),
+            scores={"role": roles[index], "info_type": types} if has_role else {"info_type": types},
+        )
+
+
+def _by_label(task: str, rows: Floats) -> list[dict[str, float]]:
+    return [dict(zip(LABELS[task], row, strict=True)) for row in rows.astype(float).round(4).tolist()]
+
+
+def _best(labels: type[_Label], scores: dict[str, float]) -> _Label:
+    return labels(max(scores, key=scores.__getitem__))
+
+
+def _windows(jobs: Iterable[_Job | Analysis]) -> Iterator[_Window]:
+    window: _Window = []
+    size, filled = _FIRST_WINDOW, 0
+    for job in jobs:
+        window.append(job)
+        thread, sentences = (job.thread, job.units) if isinstance(job, _Job) else (job, job.sentences)
+        characters = sum(len(post.body or "") for post in [thread, *thread.comments])
+        filled += max(1, len(sentences), characters // _CHARACTERS_AS_ONE_SENTENCE)
+        if filled >= size:
+            yield window
+            window, size, filled = [], min(2 * size, _LARGEST_WINDOW), 0
+    yield window
+
+
+def _until_failure(threads: Iterable[Thread], failures: list[Exception]) -> Iterator[Thread]:
+    try:
+        yield from threads
+    except Exception as error:
+        failures.append(error)
+
+
+def _usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, 8)  # one thread parses, and cannot feed more

@@ -1,0 +1,78 @@
+"""Decides whether an opening post is in a language that the model knows.
+
+A language identifier is confidently wrong on short titles and on identifiers. So it sees plain words only,
+and only of sentences that do not look English already.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from typing import Any
+
+from threadsift.text import Segment, masks
+from threadsift.text.templates import without_prefix
+
+_CODE_OR_QUOTATION = re.compile(rf"""\x01[^\x02]*+\x02|{masks.URL}|(?<!\w)["“「][^"“”「」]{{1,60}}["”」]""")
+_IDENTIFIER = re.compile(r"(?<![!-~])[!-~]*?(?:[\d_@/\\=<>{}]|\w\.\w|[a-z][A-Z])[!-~]*+")
+_LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{2,}")
+_OTHER_LETTER = re.compile(r"[^\W\d_A-Za-zÀ-ɏḀ-ỿ]")
+_WIDE_LETTER = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
+# English words that are not also words of other common languages.
+_ENGLISH = frozenset(
+    re.findall(
+        r"\w+",
+        "the and with this that when should would could not it you from are have can be but if how what please "
+        "does doesn after using there which",
+    )
+)
+_SHARE_OF_KNOWN_WORDS = 0.75
+_LEAST_CONFIDENCE = 0.5
+_LEAST_FOREIGN_SHARE = 0.5
+_MOST_SENTENCES = 200
+
+
+def foreign_language(
+    sentences: Iterable[Segment], languages: Collection[str], is_known_word: Callable[[str], bool]
+) -> str | None:
+    """The ISO 639 code of the language, if most of the words are in one that is not among `languages`."""
+    doubtful: list[str] = []
+    doubtful_words = all_words = 0.0
+    has_other_script = False
+    for sentence, _ in zip(sentences, range(_MOST_SENTENCES), strict=False):
+        text = without_prefix(masks.visible(_CODE_OR_QUOTATION.sub(" ", sentence.masked)))
+        text = _IDENTIFIER.sub(" ", text)
+        latin = _LATIN_WORD.findall(text.lower())
+        other = _words_in_other_scripts(text)
+        all_words += len(latin) + other
+        is_other_script = other >= 1 and other > len(latin) * (1 if _ENGLISH.intersection(latin) else 0.3)
+        if is_other_script or not ("en" in languages and _looks_english(latin, is_known_word)):
+            doubtful.append(_LATIN_WORD.sub(" ", text) if is_other_script else text)
+            doubtful_words += len(latin) + other
+            has_other_script |= is_other_script
+    if doubtful_words <= all_words * _LEAST_FOREIGN_SHARE:
+        return None
+    language, confidence = _identifier().classify(" ".join(doubtful))
+    is_sure = has_other_script or confidence >= _LEAST_CONFIDENCE
+    return str(language) if is_sure and language not in languages else None
+
+
+def _looks_english(words: list[str], is_known_word: Callable[[str], bool]) -> bool:
+    if sum(word in _ENGLISH for word in words) * 8 >= len(words):
+        return True
+    long_words = [word for word in words if len(word) > 3]
+    return sum(map(is_known_word, long_words)) >= len(long_words) * _SHARE_OF_KNOWN_WORDS
+
+
+def _words_in_other_scripts(text: str) -> float:
+    if text.isascii():
+        return 0
+    wide = len(_WIDE_LETTER.findall(text))
+    return wide / 1.5 + (len(_OTHER_LETTER.findall(text)) - wide) / 5
+
+
+@cache
+def _identifier() -> Any:
+    # Loading takes most of a second, and most threads never need it.
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,70 @@
+"""Runs a model folder's two graphs on ONNX Runtime."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from threadsift.errors import ModelError
+from threadsift.model.inputs import Floats, Tokens
+from threadsift.model.manifest import ENCODER_FILE, READER_FILE, TOKENIZER_FILE, Manifest
+
+_TOKENS_PER_BATCH = 256  # larger batches fall out of the processor's cache
+
+
+class Scores(NamedTuple):
+    """Probabilities: of each kind, of each role for each unit of the opening post, of each type for each unit."""
+
+    kind: Floats
+    role: Floats
+    info_type: Floats
+
+
+class Runtime:
+    """Each call runs on one core and releases the GIL, so that calls can run side by side."""
+
+    def __init__(self, folder: Path) -> None:
+        self.manifest = Manifest.load(folder)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would keep a plan for each of the many shapes
+        options.log_severity_level = 3
+        try:
+            self.tokenizer: Tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+            self._encoder, self._reader = (
+                onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
+                for name in (ENCODER_FILE, READER_FILE)
+            )
+        except Exception as error:  # neither library has a narrower base class
+            raise ModelError(f"The model in {folder} is damaged ({error}). Install or export it again.") from None
+
+    def encode(self, batch: list[Tokens]) -> dict[Tokens, Floats]:
+        """The vector of each sentence in a batch from `equal_length_batches`."""
+        (vectors,) = self._encoder.run(None, {"tokens": np.array(batch, dtype=np.int64)})
+        return dict(zip(batch, vectors, strict=True))
+
+    def read(self, vectors: Floats, features: Floats, opening_features: Floats) -> Scores:
+        """Kind and roles come from the opening post alone, so that they stay put when comments arrive."""
+        opening = self._pass(vectors[: len(opening_features)], opening_features)
+        if len(features) == len(opening_features):
+            return opening
+        return opening._replace(info_type=self._pass(vectors, features).info_type)
+
+    def _pass(self, vectors: Floats, features: Floats) -> Scores:
+        outputs = self._reader.run(list(Scores._fields), {"vectors": vectors[None], "features": features[None]})
+        return Scores(*(output[0] for output in outputs))
+
+
+def equal_length_batches(sentences: Iterable[Tokens]) -> Iterator[list[Tokens]]:
+    """Each distinct sentence once. With no padding, no work is wasted and no sentence affects another."""
+    by_length: defaultdict[int, list[Tokens]] = defaultdict(list)
+    for tokens in dict.fromkeys(sentences):
+        by_length[len(tokens)].append(tokens)
+    for length, group in by_length.items():
+        size = max(1, _TOKENS_PER_BATCH // length)
+        for start in range(0, len(group), size):
+            yield group[start : start + size]

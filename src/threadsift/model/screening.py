@@ -1,0 +1,35 @@
+"""Reads a thread into units, or says why the model will not judge it."""
+
+from collections import Counter
+
+from threadsift.limits import LARGEST_POST_BYTES, MOST_SENTENCES
+from threadsift.model.inputs import Unit, read_units
+from threadsift.model.language import foreign_language
+from threadsift.model.runtime import Runtime
+from threadsift.threads import OPENING_PARTS, Thread
+
+
+class Abstention(Exception):
+    """Its message is the reason."""
+
+
+def screened_units(thread: Thread, runtime: Runtime) -> list[Unit]:
+    for text in [thread.title, thread.body, *(comment.body for comment in thread.comments)]:
+        if text and len(text.encode(errors="surrogatepass")) > LARGEST_POST_BYTES:
+            raise Abstention("over a limit: a post is larger than 10 MB")
+
+    units = []
+    counts: Counter[bool] = Counter()
+    for unit in read_units(thread):
+        units.append(unit)
+        counts[unit.segment.is_heading] += 1
+        if counts[unit.segment.is_heading] > MOST_SENTENCES:
+            raise Abstention(f"over a limit: the thread has more than {MOST_SENTENCES:,} sentences")
+
+    opening = [unit.segment for unit in units if unit.part in OPENING_PARTS and not unit.segment.is_heading]
+    if not any(character.isalpha() for segment in opening for character in segment.masked):
+        raise Abstention("no text: the title and body hold no prose")
+    languages = runtime.manifest.languages
+    if language := foreign_language(opening, languages, lambda word: runtime.tokenizer.token_to_id(word) is not None):
+        raise Abstention(f"unknown language: it reads as '{language}', and the model knows '{', '.join(languages)}'")
+    return units

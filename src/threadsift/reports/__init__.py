@@ -1,0 +1,1 @@
+"""A renderer for each output format."""

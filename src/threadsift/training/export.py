@@ -1,0 +1,103 @@
+"""Writes a trained network as a model folder, and checks the folder against the network."""
+
+import hashlib
+import io
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from threadsift.model import manifest
+from threadsift.model.inputs import FEATURE_COUNT, Tokens
+from threadsift.model.runtime import Runtime, Scores, equal_length_batches
+from threadsift.training.instances import Instance
+from threadsift.training.network import Logits, Network, ThreadReader, sentences_of
+from threadsift.training.quantization import quantize
+
+
+class _Probabilities(nn.Module):
+    def __init__(self, reader: ThreadReader) -> None:
+        super().__init__()
+        self.reader = reader
+
+    def forward(self, vectors: Tensor, features: Tensor) -> tuple[Tensor, ...]:
+        return tuple(logits.softmax(dim=-1) for logits in self.reader(vectors, features))
+
+
+def export(
+    network: Network,
+    tokenizer: Tokenizer,
+    folder: Path,
+    *,
+    calibration: Sequence[Tokens],
+    base_encoder: str,
+    thresholds: dict[str, float],
+    languages: list[str],
+) -> None:
+    """The encoder becomes int8. The reader does a hundredth of the work, and stays in floating point."""
+    network.encoder.transformer.set_attn_implementation("eager")
+    tokens = torch.tensor([calibration[0]] * 2)
+    encoder = _to_onnx(network.encoder, {"tokens": tokens}, ["vectors"], {0: "sentences", 1: "length"})
+    quantize(encoder, calibration)
+    width = network.encoder.transformer.config.hidden_size
+    reader_inputs = {"vectors": torch.zeros(1, 3, width), "features": torch.zeros(1, 3, FEATURE_COUNT)}
+    reader = _to_onnx(_Probabilities(network.reader), reader_inputs, Scores._fields, {1: "units"})
+
+    contents = {
+        manifest.ENCODER_FILE: encoder.SerializeToString(),
+        manifest.READER_FILE: reader.SerializeToString(),
+        manifest.TOKENIZER_FILE: tokenizer.to_str().encode(),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in contents.items():
+        (folder / name).write_bytes(content)
+    manifest.Manifest(
+        id="threadsift-" + hashlib.sha256(b"".join(contents.values())).hexdigest()[:10],
+        base_encoder=base_encoder,
+        labels=manifest.LABELS,
+        thresholds=thresholds,
+        languages=languages,
+    ).save(folder)
+
+
+def agreement(folder: Path, instances: Sequence[Instance], expected: Logits) -> dict[str, float]:
+    """For each task, the share of labels on which the exported model agrees with the network's logits."""
+    runtime = Runtime(folder)
+    vectors = {}
+    for batch in equal_length_batches(sentences_of(instances)):
+        vectors.update(runtime.encode(batch))
+    scores = [
+        runtime.read(np.stack([vectors[tokens] for tokens in one.tokens]), one.features, one.opening_features)
+        for one in instances
+    ]
+    return {
+        task: float((np.vstack(exported).argmax(axis=1) == logits.numpy().argmax(axis=1)).mean())
+        for task, exported, logits in zip(Scores._fields, zip(*scores, strict=True), expected, strict=True)
+    }
+
+
+def _to_onnx(
+    module: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str], free_axes: dict[int, str]
+) -> onnx.ModelProto:
+    written = io.BytesIO()
+    # The tracing exporter keeps the LSTM as one operator. It warns of each Python branch that it fixes.
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            module.eval(),
+            tuple(inputs.values()),
+            written,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=list(outputs),
+            dynamic_axes=dict.fromkeys(inputs, free_axes),
+            opset_version=17,
+            dynamo=False,
+        )
+    model = onnx.load_from_string(written.getvalue())
+    for node in model.graph.node:
+        node.doc_string = ""  # stack traces, with this machine's paths
+    return model

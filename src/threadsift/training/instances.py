@@ -1,0 +1,122 @@
+"""Turns examples into arrays, and deals them into seeded batches."""
+
+import random
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from threadsift.labels import InfoType, Kind, Role
+from threadsift.model import inputs
+from threadsift.model.inputs import Floats, Tokens, Unit
+from threadsift.text.templates import without_prefix
+from threadsift.training.examples import Example
+
+_LONGEST_WINDOW = 60
+_SHARE_WITHOUT_HINTS = 0.5
+_SHARE_WITHOUT_PREFIX = 0.65
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A thread or a window on one. A target row holds its weight at each right label, or zeros if unknown."""
+
+    tokens: list[Tokens]
+    features: Floats
+    opening_features: Floats
+    kind: Floats
+    role: Floats
+    info_type: Floats
+
+    @property
+    def opening_length(self) -> int:
+        return len(self.opening_features)
+
+
+def to_instance(example: Example, tokenizer: Tokenizer) -> Instance:
+    opening = inputs.opening_length(example.units)
+    return Instance(
+        [inputs.tokenize(tokenizer, inputs.encoder_text(unit.segment)) for unit in example.units],
+        inputs.position_features(example.units),
+        inputs.position_features(example.units[:opening]),
+        _targets(Kind, [[example.kind]] if opening else [], example.kind_weight),
+        _targets(Role, example.roles[:opening], example.sentence_weight),
+        _targets(InfoType, [[label] for label in example.info_types], example.sentence_weight),
+    )
+
+
+def epoch_batches(examples: Sequence[Example], tokenizer: Tokenizer, size: int, seed: int) -> list[list[Instance]]:
+    """Shuffled batches of about `size` sentences.
+
+    Half of the threads lose their title prefix and headings, so that the network learns to read the text,
+    yet still profits from a "[Feature]" where there is one.
+    """
+    rng = random.Random(seed)
+    instances: list[Instance] = []
+    for example in examples:
+        draw = rng.random()
+        shown = (
+            without_hints(example, headings=draw < _SHARE_WITHOUT_HINTS) if draw < _SHARE_WITHOUT_PREFIX else example
+        )
+        instances += _windows(to_instance(shown, tokenizer))
+    rng.shuffle(instances)
+    return in_batches(instances, size)
+
+
+def in_batches(instances: Sequence[Instance], size: int) -> list[list[Instance]]:
+    batches: list[list[Instance]] = []
+    filled = size
+    for instance in instances:
+        if filled >= size:
+            batches.append([])
+            filled = 0
+        batches[-1].append(instance)
+        filled += len(instance.tokens)
+    return batches
+
+
+def without_hints(example: Example, *, headings: bool) -> Example:
+    """The example less its title prefix and, if asked, its headings."""
+    kept = [index for index, unit in enumerate(example.units) if not (headings and unit.segment.is_heading)]
+    return replace(
+        example,
+        units=[_without_prefix(example.units[index]) for index in kept],
+        roles=[example.roles[index] for index in kept],
+        info_types=[example.info_types[index] for index in kept],
+    )
+
+
+def _without_prefix(unit: Unit) -> Unit:
+    if unit.part != "title":
+        return unit
+    return replace(unit, segment=replace(unit.segment, masked=without_prefix(unit.segment.masked)))
+
+
+def _windows(instance: Instance) -> Iterator[Instance]:
+    """A long thread in pieces, so that no batch is all one discussion. The first holds the opening post."""
+    first = max(_LONGEST_WINDOW, instance.opening_length)
+    yield _cut(instance, 0, first)
+    no_opening = replace(
+        instance,
+        opening_features=instance.opening_features[:0],
+        kind=instance.kind[:0],
+        role=instance.role[:0],
+    )
+    for start in range(first, len(instance.tokens), _LONGEST_WINDOW):
+        yield _cut(no_opening, start, start + _LONGEST_WINDOW)
+
+
+def _cut(instance: Instance, start: int, end: int) -> Instance:
+    return replace(
+        instance,
+        tokens=instance.tokens[start:end],
+        features=instance.features[start:end],
+        info_type=instance.info_type[start:end],
+    )
+
+
+def _targets(labels: type[StrEnum], right: Sequence[Collection[str | None]], weight: float) -> Floats:
+    rows = [[weight * (label in allowed) for label in labels] for allowed in right]
+    return np.array(rows, dtype=np.float32).reshape(-1, len(labels))
