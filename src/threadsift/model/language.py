@@ -7,6 +7,7 @@ and only of sentences that do not look English already.
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from threadsift.text import Segment, masks
@@ -22,11 +23,11 @@ _ENGLISH = frozenset(
     re.findall(
         r"\w+",
         "the and with this that when should would could not it you from are have can be but if how what please "
-        "does doesn after using there which",
+        "does doesn after using there which add fix",
     )
 )
 _SHARE_OF_KNOWN_WORDS = 0.75
-_LEAST_CONFIDENCE = 0.5
+_MOST_WORDS_IN_SHORT_TEXT = 6
 _LEAST_FOREIGN_SHARE = 0.5
 _MOST_SENTENCES = 200
 
@@ -38,29 +39,45 @@ def foreign_language(
     doubtful: list[str] = []
     doubtful_words = all_words = 0.0
     has_other_script = False
-    for sentence, _ in zip(sentences, range(_MOST_SENTENCES), strict=False):
+    for sentence in islice(sentences, _MOST_SENTENCES):
         text = without_prefix(masks.visible(_CODE_OR_QUOTATION.sub(" ", sentence.masked)))
         text = _IDENTIFIER.sub(" ", text)
         latin = _LATIN_WORD.findall(text.lower())
         other = _words_in_other_scripts(text)
         all_words += len(latin) + other
-        is_other_script = other >= 1 and other > len(latin) * (1 if _ENGLISH.intersection(latin) else 0.3)
+        is_other_script = other >= 1 and other > len(latin) * (1.5 if _ENGLISH.intersection(latin) else 0.3)
         if is_other_script or not ("en" in languages and _looks_english(latin, is_known_word)):
             doubtful.append(_LATIN_WORD.sub(" ", text) if is_other_script else text)
             doubtful_words += len(latin) + other
             has_other_script |= is_other_script
     if doubtful_words <= all_words * _LEAST_FOREIGN_SHARE:
         return None
-    language, confidence = _identifier().classify(" ".join(doubtful))
-    is_sure = has_other_script or confidence >= _LEAST_CONFIDENCE
+    text = " ".join(doubtful)
+    language, confidence = _identifier().classify(text)
+    is_sure = has_other_script or confidence >= _least_confidence(text, is_known_word)
     return str(language) if is_sure and language not in languages else None
+
+
+def _least_confidence(text: str, is_known_word: Callable[[str], bool]) -> float:
+    """Accents speak for another language. A few unaccented words are more often English jargon."""
+    words = _LATIN_WORD.findall(text.lower())
+    if not all(word.isascii() for word in words):
+        return 0.15
+    if len(words) > _MOST_WORDS_IN_SHORT_TEXT:
+        return 0.5
+    return 0.95 if len(words) < 3 or _known_share(words, is_known_word) >= 1 / 3 else 0.6
 
 
 def _looks_english(words: list[str], is_known_word: Callable[[str], bool]) -> bool:
     if sum(word in _ENGLISH for word in words) * 8 >= len(words):
         return True
+    return _known_share(words, is_known_word) >= _SHARE_OF_KNOWN_WORDS
+
+
+def _known_share(words: list[str], is_known_word: Callable[[str], bool]) -> float:
+    """Of the longer words, since an English vocabulary holds most short words of other languages too."""
     long_words = [word for word in words if len(word) > 3]
-    return sum(map(is_known_word, long_words)) >= len(long_words) * _SHARE_OF_KNOWN_WORDS
+    return sum(map(is_known_word, long_words)) / len(long_words) if long_words else 1.0
 
 
 def _words_in_other_scripts(text: str) -> float:
@@ -75,4 +92,7 @@ def _identifier() -> Any:
     # Loading takes most of a second, and most threads never need it.
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # Terse English passes for Nigerian Pidgin or Scots, and terse Chinese for Cantonese or Wu.
+    identifier.set_languages(set(identifier.nb_classes) - {"pcm", "sco", "yue", "wuu"})
+    return identifier

@@ -12,7 +12,7 @@ from threadsift.limits import LARGEST_POST_BYTES
 from threadsift.text.templates import is_section_name
 from threadsift.threads import Thread
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _LARGEST_FILE_BYTES = 4 * LARGEST_POST_BYTES  # room for any encoding of the largest post
 _TITLE = re.compile(r"\s*+(?:# ++(?P<hashed>.++)|(?P<underlined>.++)\n={3,}+ *+$)\n*+", re.MULTILINE)
 
@@ -22,7 +22,7 @@ def read_document(stream: io.BufferedIOBase, name: str, identifier: str, *, is_p
     if len(content) > _LARGEST_FILE_BYTES:
         raise SourceError(f"{name} is far over the limit of 10 MB for one post. Cut out its logs, or split it.")
     decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=10).best()
-    if decoded is None or "\x00\x00" in str(decoded):
+    if decoded is None or "\x00" in str(decoded)[:1000]:
         raise SourceError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     text = re.sub(r"\r\n?", "\n", str(decoded))
     if not text.strip():

@@ -28,7 +28,7 @@ _JSON_AFTER_ONE_LINE = re.compile(r'\s*.*\s*^\{"(?:id|number|title|body)":', re.
 # Read as one document, these would give a wrong answer with no warning.
 _ANOTHER_FORMAT = re.compile(
     r"""\s*(?:<\?xml|<!doctype|<html|<rss|PK\x03\x04|%PDF|From \S+ .*\d\d:\d\d|\d+\t(?:open|closed)\t"""
-    r"""|"?\w[\w -]{0,30}"?(?:[,;\t]"?\w[\w /()-]{0,40}"?)++\r?\n.*[,;\t])""",
+    r"""|"?\w[\w -]{0,30}"?(?:[,;\t]"?\w[\w /()-]{0,40}"?)++\r?\n.*\S[,;\t]\S)""",
     re.IGNORECASE,
 )
 

@@ -1,5 +1,6 @@
 """Streams the values of JSON Lines, of an array, or of several of either, each with its line number."""
 
+import codecs
 import io
 import json
 import re
@@ -12,11 +13,15 @@ _CHUNK = 1 << 16
 _LONGEST_LITERAL = 16  # a value cut by the end of the buffer fails this close to the end, unless it is a string
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # data frames write NaN for "no value"
+# Bad bytes are marked, not raised at once, so that the error has a line and the records before it are read.
+_UNDECODABLE = "\udcff"
+_MARK_UNDECODABLE = "threadsift.mark"
+codecs.register_error(_MARK_UNDECODABLE, lambda fault: (_UNDECODABLE, fault.end))
 
 
 def json_values(stream: io.BufferedIOBase, encoding: str, name: str) -> Iterator[tuple[int, Any]]:
     """The items of a top-level array count as values of their own."""
-    cursor = _Cursor(io.TextIOWrapper(stream, encoding), name)  # type: ignore[type-var]
+    cursor = _Cursor(io.TextIOWrapper(stream, encoding, errors=_MARK_UNDECODABLE), name)  # type: ignore[type-var]
     while character := cursor.peek():
         if character != "[":
             yield cursor.line, cursor.value()
@@ -62,6 +67,9 @@ class _Cursor:
             except (RecursionError, ValueError):
                 raise self.error("this record is nested too deeply or holds a huge number. Remove it.") from None
             else:
+                if (undecodable := self._buffer.find(_UNDECODABLE, self._position, end)) >= 0:
+                    self._move(undecodable)
+                    raise self.error("this is not UTF-8, as JSON must be. Save the file as UTF-8.")
                 self._move(end)
                 return value
 
@@ -84,11 +92,8 @@ class _Cursor:
 
     def _read_more(self) -> bool:
         pending = self._buffer[self._position :]
-        try:
-            # Doubling keeps the time linear for a record that is far longer than a chunk.
-            more = self._text.read(max(_CHUNK, len(pending)))
-        except UnicodeError:
-            raise self.error("from here on, some text is not UTF-8, as JSON must be. Save the file as UTF-8.") from None
+        # Doubling keeps the time linear for a record that is far longer than a chunk.
+        more = self._text.read(max(_CHUNK, len(pending)))
         if more:
             self._buffer, self._position = pending + more, 0
         return bool(more)

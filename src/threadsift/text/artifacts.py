@@ -10,19 +10,22 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from threadsift.text import masks
 from threadsift.text.lines import Form, Line
+from threadsift.text.templates import without_prefix
 
 WEIGHTS_FILE = "line_weights.json"
 
 _TOKEN = re.compile(rf"\x01[^\x02]*+\x02|{masks.URL}|\w++(?:['’][a-z]{{1,2}}\b)?|\s\s++|[^\s\x00]")
 _GLUED = re.compile(r"\w[.:/=(\[-]\w")
-_NOT_LATIN_LETTER = re.compile(r"[^\W\d_a-zA-Z]")
+_ENDS_IN_WORDS = re.compile(r"(?: [a-z]+,?){2}$")
+_NOT_LATIN_LETTER = re.compile(r"[^\W\d_a-zA-Z]|[\U0001f300-\U0001faff]")
 _GRAMMAR_WORDS = frozenset(
     re.findall(r"\w+", "i we you it my the a an to of is are was be have that but so when would should can with")
 )
+_PLAIN_SHAPES = {"LOWER", "TITLE", "UPPER", "CAMEL", "CODE", ","}
 _MOST_TOKENS = 80
 # Log-odds: what it costs to judge adjacent lines differently, and the most that one line can count.
 _SWITCH_COST = 1.0
@@ -50,23 +53,24 @@ def judge(run: Sequence[Line]) -> list[bool]:
 
 def features(line: Line, previous: Line | None, words: Collection[str]) -> tuple[list[str], list[str]]:
     """The features that count once for the line, and those that are averaged over its length."""
-    tokens = _TOKEN.findall(line.masked)
+    tokens = _TOKEN.findall(without_prefix(line.masked))
     if len(tokens) > _MOST_TOKENS:
         tokens = tokens[: _MOST_TOKENS - 10] + tokens[-10:]
     shapes = [_shape(token) for token in tokens] or ["none"]
     names = [lower if (lower := token.lower()) in words else _shape(token) for token in tokens] or ["none"]
-    before = _TOKEN.findall(previous.masked[-40:]) if previous else []
+    may_be_wrapped = previous is not None and _ENDS_IN_WORDS.search(previous.masked[-40:]) is not None
     whole = [
         f"form {line.form is Form.ITEM} {line.indented}",
         f"length {len(tokens).bit_length()}",
         f"first {names[0]}",
         f"begins {' '.join(names[:2])}",
         f"grammar {min(5, len(_GRAMMAR_WORDS.intersection(names)))}",
+        f"plain {min(8, len(list(takewhile(_PLAIN_SHAPES.__contains__, shapes))))} {shapes[0]}",
         f"last {names[-1]}",
         f"opens {' '.join(shapes[:3])}",
         f"closes {' '.join(shapes[-2:])}",
         f"frame {shapes[0]} {shapes[-1]}",
-        f"after {_shape(before[-1]) if before else 'gap'} {shapes[0]}",
+        f"wrapped {may_be_wrapped and shapes[0]}",
     ]
     averaged = [
         *names,
@@ -83,7 +87,7 @@ def share(averaged: Sequence[str]) -> float:
 
 
 def _score(line: Line, previous: Line | None) -> float:
-    # The weights know English only. Other scripts are kept, so that their language can be named.
+    # The weights know English only. Emoji are kept, and other scripts too, so that their language can be named.
     if not line.masked.isascii() and len(_NOT_LATIN_LETTER.findall(line.masked)) > len(line.masked) / 4:
         return _STRONGEST / 2
     words, weights = _model()

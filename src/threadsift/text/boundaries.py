@@ -16,7 +16,7 @@ _ABBREVIATION = re.compile(
     r"|w\.r\.t|wrt|a\.k\.a|aka|u\.s|e|(?-i:[A-HJ-QS-W]))$",
     re.IGNORECASE,
 )
-_MAY_GO_ON = re.compile(r"\b(?:etc|no|ver|v|min|max|sec|ref|misc|inc|\d{1,2})$", re.IGNORECASE)
+_MAY_GO_ON = re.compile(r"\b(?:etc|no|ver|v|min|max|sec|ref|misc|inc)$", re.IGNORECASE)
 _NEXT_CHARACTER = re.compile(r"[\s\x00]*+(.)")
 _NOT_BLANK = re.compile(r"\S")
 

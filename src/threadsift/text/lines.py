@@ -68,7 +68,10 @@ _GAP = Line(Form.GAP)
 
 def read_lines(source: str, markup: Markup) -> Iterator[Line]:
     syntax = _SYNTAX[markup]
-    for match in _LINE.finditer(mask_blocks(masks.prepare(source), markup)):
+    text = masks.prepare(source)
+    if "\n" not in text.strip() and text.count("  ") > 2:
+        text = text.replace("  ", " \n")  # what some exports leave of each CR LF
+    for match in _LINE.finditer(mask_blocks(text, markup)):
         content, start = match["content"].rstrip(), match.start("content")
         if not content:
             yield _GAP

@@ -21,7 +21,7 @@ from threadsift.training.export import agreement, export
 from threadsift.training.fitting import Schedule, fit
 from threadsift.training.instances import Instance, epoch_batches, to_instance, without_hints
 from threadsift.training.losses import Distillation
-from threadsift.training.mixture import read_mixture
+from threadsift.training.mixture import Mixture, read_mixture
 from threadsift.training.network import Network, sentences_of
 from threadsift.training.pruning import prune
 
@@ -42,12 +42,19 @@ def load_tokenizer(encoder_name: str) -> Tokenizer:
     return tokenizer
 
 
+def fit_line_weights(mixture: Mixture) -> None:
+    lines = [
+        *line_weights.with_casual_variants(line_weights.annotated_lines(mixture.annotated), SEED),
+        *line_weights.title_lines(mixture.trackers),
+        *line_weights.fenced_lines(mixture.trackers, SEED),
+    ]
+    line_weights.fit(lines, Path(artifacts.__file__).with_name(artifacts.WEIGHTS_FILE))
+
+
 def rebuild(data: Path, added_labels: Path, checkpoints: Path) -> None:
     mixture = read_mixture(data, added_labels)
     # First, since it decides which sentences the network is shown.
-    lines = list(line_weights.with_casual_variants(line_weights.annotated_lines(mixture.annotated), SEED))
-    lines += line_weights.fenced_lines(mixture.trackers, SEED)
-    line_weights.fit(lines, Path(artifacts.__file__).with_name(artifacts.WEIGHTS_FILE))
+    fit_line_weights(mixture)
 
     tokenizer = load_tokenizer(BASE_ENCODER)
     examples = mixture.examples(SEED)

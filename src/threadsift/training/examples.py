@@ -43,7 +43,7 @@ def to_examples(threads: Iterable[Thread], *, coarse_roles: bool = False, **weig
                     units[:length],
                     thread.kind,
                     [_roles(span, coarse_roles) for span in spans[:length]],
-                    [span and span.info_type for span in spans[:length]],
+                    [span.info_type if span else None for span in spans[:length]],
                     **weights,
                 )
             )

@@ -15,7 +15,7 @@ from threadsift.text.templates import without_prefix
 from threadsift.training.examples import Example
 
 _LONGEST_WINDOW = 60
-_SHARE_WITHOUT_HINTS = 0.5
+_SHARE_WITHOUT_HINTS = 0.55
 _SHARE_WITHOUT_PREFIX = 0.65
 
 
@@ -50,7 +50,7 @@ def to_instance(example: Example, tokenizer: Tokenizer) -> Instance:
 def epoch_batches(examples: Sequence[Example], tokenizer: Tokenizer, size: int, seed: int) -> list[list[Instance]]:
     """Shuffled batches of about `size` sentences.
 
-    Half of the threads lose their title prefix and headings, so that the network learns to read the text,
+    Over half of the threads lose their title prefix and headings, so that the network learns to read the text,
     yet still profits from a "[Feature]" where there is one.
     """
     rng = random.Random(seed)

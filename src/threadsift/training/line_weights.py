@@ -12,15 +12,17 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from threadsift.labels import Markup
+from threadsift.labels import Kind, Markup
 from threadsift.text import artifacts
 from threadsift.text.lines import Form, Line, read_lines
 from threadsift.threads import Thread
 
 _CODE_BLOCK = re.compile(r"^```\w*\s*$(.*?)^```|\{(?:code|noformat)[^}]*\}(.*?)\{(?:code|noformat)\}", re.M | re.S)
+_PLAIN_SENTENCE = re.compile(r"[A-Z][a-z']*(?:,? [A-Za-z']+){2,}[.?!]")  # prose, wherever it stands
 _LINES_PER_BLOCK = 4
 _FENCED_LINES = 50_000
 _FENCED_WEIGHT = 0.25  # a fence is a weaker label: people also put comments and messages there
+_TITLE_WEIGHT = 0.3
 _CASUAL_ENDINGS = ("", "", ";", ",", " :)", ": \x01code\x02", " \x01code\x02")
 _VARIED_SHARE = 0.4
 _VARIED_WEIGHT = 0.5
@@ -59,8 +61,17 @@ def fenced_lines(threads: Iterable[Thread], seed: int) -> list[LabelledLine]:
         for block in _CODE_BLOCK.finditer(thread.text_of(0)[:20_000]):
             lines = list(_text_lines(block[1] or block[2] or "", thread.markup))
             for previous, line in rng.sample(lines, min(len(lines), _LINES_PER_BLOCK)):
-                found[line.masked] = LabelledLine(line, previous, thread.project, False, _FENCED_WEIGHT)
+                if not _PLAIN_SENTENCE.fullmatch(line.masked):
+                    found[line.masked] = LabelledLine(line, previous, thread.project, False, _FENCED_WEIGHT)
     return rng.sample(list(found.values()), min(len(found), _FENCED_LINES))
+
+
+def title_lines(threads: Iterable[Thread]) -> Iterator[LabelledLine]:
+    """Titles of requests and questions, which teach that a terse "Add dark mode" is prose."""
+    for thread in threads:
+        if thread.kind in (Kind.FEATURE, Kind.QUESTION):
+            for _, line in _text_lines(thread.text_of("title"), thread.markup):
+                yield LabelledLine(line, None, thread.project, True, _TITLE_WEIGHT)
 
 
 def with_casual_variants(lines: Iterable[LabelledLine], seed: int) -> Iterator[LabelledLine]:

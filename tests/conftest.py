@@ -1,0 +1,49 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from threadsift import Analyzer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def analyzer():
+    return Analyzer()
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return Path(__file__).parent.parent / "examples" / "made-up-issues.jsonl"
+
+
+@pytest.fixture(scope="session")
+def command():
+    return str(Path(sys.executable).with_name("threadsift"))
+
+
+@pytest.fixture
+def run(command, monkeypatch):
+    """Runs the installed command at 80 columns."""
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def run(*arguments, stdin=""):
+        return subprocess.run([command, *map(str, arguments)], input=stdin, capture_output=True, encoding="utf-8")
+
+    return run
+
+
+@pytest.fixture
+def jsonl(tmp_path):
+    def write(*records):
+        path = tmp_path / "threads.jsonl"
+        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        return path
+
+    return write

@@ -1,0 +1,166 @@
+import gzip
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from threadsift import Analysis, Kind, Markup, Post, Thread, ThreadsiftError, read
+from threadsift.records import to_record
+from threadsift.sources import json_values
+
+GH_ISSUE = {
+    "id": "I_kwDOAbc",
+    "number": 12,
+    "title": "Café mode",
+    "body": "Add it.\r\n",
+    "url": "https://github.com/made-up/notes/issues/12",
+    "author": {"login": "mara", "is_bot": False},
+    "state": "CLOSED",
+    "stateReason": "NOT_PLANNED",
+    "createdAt": "2025-01-02T03:04:05Z",
+    "labels": [{"name": "ui", "color": "ffffff"}],
+    "reactionGroups": [
+        {"content": "THUMBS_UP", "users": {"totalCount": 3}},
+        {"content": "HEART", "users": {"totalCount": 1}},
+        {"content": "THUMBS_DOWN", "users": {"totalCount": 9}},
+    ],
+    "comments": [{"author": None, "authorAssociation": "OWNER", "body": "No.", "reactionGroups": []}],
+}
+THREAD = Thread(
+    id="12",
+    title="Café mode",
+    body="Add it.\r\n",
+    url="https://github.com/made-up/notes/issues/12",
+    project="made-up/notes",
+    author="mara",
+    is_bot=False,
+    state="closed",
+    state_reason="not_planned",
+    created_at="2025-01-02T03:04:05Z",
+    labels=("ui",),
+    reactions=4,
+    comments=(Post(body="No.", author_association="OWNER", reactions=0),),
+)
+
+
+@pytest.fixture
+def read_bytes(tmp_path):
+    def read_bytes(content, name="issues.json"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(read(tmp_path / name))
+
+    return read_bytes
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps([GH_ISSUE] * 2, ensure_ascii=False),
+        json.dumps([GH_ISSUE], indent=2) * 2,
+        f"\r\n{json.dumps(GH_ISSUE)}\r\n\r\n{json.dumps(GH_ISSUE)}",
+        (json.dumps(to_record(THREAD), ensure_ascii=False) + "\n") * 2,
+    ],
+    ids=["gh", "two pages", "gh lines", "ours"],
+)
+def test_every_layout_gives_the_same_threads(read_bytes, text, encoding, pack):
+    assert read_bytes(pack(text.encode(encoding)), name="no-ending") == [THREAD] * 2
+
+
+@given(st.sets(st.sampled_from(sorted(GH_ISSUE)), min_size=1))
+def test_any_subset_of_gh_fields(tmp_path_factory, keys):
+    path = tmp_path_factory.getbasetemp() / "subset.json"
+    path.write_text(json.dumps([{key: GH_ISSUE[key] for key in keys}]))
+    (thread,) = read(path)
+    assert thread.title == (THREAD.title if "title" in keys else None)
+    assert (thread.id == "12") == bool({"number", "url"} & keys)
+
+
+def test_our_format_is_lenient_where_the_meaning_is_plain(read_bytes):
+    (thread,) = read_bytes('{"ID": 7, "number": 9, "Title": null, "body": NaN, "kind": "Bug", "reactions": 2.0}')
+    assert thread == Thread(id="7", kind=Kind.BUG, reactions=2)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"id": "2", "title": "a",', "not valid JSON"),
+        ('{"id": "2", "title": "cut', "not valid JSON"),
+        ("not json", "not valid JSON"),
+        ("42", "must be a JSON object"),
+        ('{"id": "2", "title": ["a"]}', '"title" must be text'),
+        ('{"id": "2", "comments": ["a"]}', '"comments" must be an object'),
+        ('{"id": "2", "markup": "html"}', "markdown, jira, plain"),
+        ('{"id": "2", "body": "a", "sentences": [{"part": 0, "start": 0, "end": 9}]}', "within the text"),
+        ('{"id": "2", "title": "a", "description": "b"}', "keys here are: id, title, description"),
+        ('{"a":' * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_broken_line_is_named(read_bytes, line, cause):
+    with pytest.raises(ThreadsiftError, match=rf"a\.jsonl, line 3\b.*{cause}"):
+        read_bytes(f'{{"id": "1"}}\n\n{line}\n{{"id": "3"}}\n', name="a.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.json", "", "is empty"),
+        ("a.json", "[]\n", "is empty"),
+        ("a.md", " \n", "is empty"),
+        ("a.json", '[{"id": 1},\n{"id": 2}', "line 2.*cut short"),
+        ("a.json", '[{"id": 1},\n{"id": "2', "line 2.*cut short"),
+        ("a.json", '{"id": 1}\n{"title": "Café"}'.encode("cp1252"), "line 2.*not UTF-8"),
+        ("a.jsonl.gz", gzip.compress(b'{"id": 1}\n' * 50)[:-9], "damaged gzip"),
+        ("a.csv", "id,title\n1,Dark mode\n", "does not read"),
+        ("a.txt", "12\tOPEN\tDark mode\n", "--json"),
+        ("a", b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81\x8d", "not text"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(read_bytes, name, content, cause):
+    with pytest.raises(ThreadsiftError, match=cause):
+        read_bytes(content, name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_markdown_file_is_one_thread(read_bytes, encoding):
+    threads = read_bytes("# Café mode\r\n\r\nIt’s a naïve idea.\r\n".encode(encoding), name="idea.md")
+    assert threads == [Thread(id="idea.md", title="Café mode", body="It’s a naïve idea.\n")]
+
+
+@pytest.mark.parametrize(
+    "text", ["[Feature] Add a dark theme.", "Hi,all\nI want it, badly.", "{name} is not filled in."]
+)
+def test_a_text_file_is_not_taken_for_another_format(read_bytes, text):
+    assert read_bytes(text, name="idea.txt") == [Thread(id="idea.txt", body=text, markup=Markup.PLAIN)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "is_requirement", "meant"),
+    [("feature", False, "feature"), ("bug", True, "feature"), ("question", False, "question")],
+)
+def test_a_correction_to_either_key_stands(jsonl, kind, is_requirement, meant):
+    scores = {"feature": 0.1, "bug": 0.9}
+    (thread,) = read(jsonl({"id": 1, "model": "m", "scores": scores, "kind": kind, "is_requirement": is_requirement}))
+    assert isinstance(thread, Analysis)
+    assert thread.kind == meant
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+    max_leaves=6,
+)
+
+
+@given(st.lists(st.dictionaries(st.text(max_size=3), VALUES, max_size=3), max_size=5), st.integers(1, 9), st.booleans())
+def test_values_stream_alike_wherever_the_buffer_ends(records, chunk, as_array):
+    text = json.dumps(records, indent=1) if as_array else "\n".join(json.dumps(r, ensure_ascii=False) for r in records)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(json_values, "_CHUNK", chunk)
+        found = list(json_values.json_values(io.BytesIO(text.encode()), "utf-8", "test"))
+    assert [value for _, value in found] == records
+    assert as_array or [line for line, _ in found] == list(range(1, len(records) + 1))

@@ -1,0 +1,114 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from tokenizers import Tokenizer
+from transformers import BertConfig, BertModel
+
+from threadsift import Analyzer, InfoType, Kind, Role, Sentence, Thread, ThreadsiftError, read
+from threadsift.model.manifest import BUNDLED_FOLDER
+from threadsift.training import validation
+from threadsift.training.examples import to_examples
+from threadsift.training.export import agreement, export
+from threadsift.training.fitting import Schedule, fit
+from threadsift.training.instances import epoch_batches, to_instance
+from threadsift.training.losses import Distillation, label_loss
+from threadsift.training.network import Network, sentences_of
+from threadsift.training.pruning import prune
+
+TOKENIZER = Tokenizer.from_file(str(BUNDLED_FOLDER / "tokenizer.json"))
+SCHEDULE = Schedule(epochs=30, sentences_per_batch=20, encoder_rate=3e-3, reader_rate=3e-3, steps_per_checkpoint=1)
+
+
+def tiny_network():
+    torch.manual_seed(0)
+    return Network(
+        BertModel(BertConfig(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=64))
+    )
+
+
+@pytest.fixture(scope="module")
+def threads(analyzer, demo):
+    return [analysis for analysis in analyzer.analyze(read(demo)) if not analysis.abstained]
+
+
+@pytest.fixture(scope="module")
+def instances(threads):
+    return [to_instance(example, TOKENIZER) for example in to_examples(threads)]
+
+
+@pytest.fixture(scope="module")
+def trained(threads, tmp_path_factory):
+    network = tiny_network()
+    fit(network, to_examples(threads), TOKENIZER, SCHEDULE, tmp_path_factory.mktemp("run") / "tiny.pt")
+    return network
+
+
+def test_it_learns_all_three_tasks(trained, instances):
+    assert min(validation.measure(validation.predict(trained, instances), instances).values()) > 0.9
+
+
+def test_the_exported_folder_loads_and_agrees(trained, threads, instances, tmp_path):
+    expected = validation.predict(trained, instances)
+    calibration = sentences_of(instances)
+    export(trained, TOKENIZER, tmp_path, calibration=calibration, base_encoder="tiny", thresholds={}, languages=["en"])
+    assert min(agreement(tmp_path, instances, expected).values()) >= 0.97
+    assert [analysis.kind for analysis in Analyzer(tmp_path).analyze(threads)] == [thread.kind for thread in threads]
+
+
+def test_a_pruned_student_learns_from_its_teacher_without_labels(trained, threads, instances, tmp_path):
+    student = prune(trained, [instances], layers=1, feed_forward=8)
+    (layer,) = student.encoder.transformer.encoder.layer
+    assert layer.output.dense.weight.shape == (32, 8)
+    kinds_only = to_examples(replace(thread, sentences=()) for thread in threads)
+    fit(student, kinds_only, TOKENIZER, replace(SCHEDULE, epochs=20), tmp_path / "student.pt", Distillation(trained))
+    assert validation.measure(validation.predict(student, instances), instances)["role accuracy"] > 0.9
+
+
+def test_a_head_without_labels_gets_no_gradient():
+    network = tiny_network()
+    (example,) = to_examples([Thread(id="1", title="Add a dark theme", kind=Kind.FEATURE)])
+    label_loss(network, [to_instance(example, TOKENIZER)]).backward()
+    assert network.reader.kind.weight.grad.any()
+    assert not network.reader.role.weight.grad.any()
+    assert not network.reader.info_type.weight.grad.any()
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(threads, tmp_path):
+    examples, schedule = to_examples(threads), replace(SCHEDULE, epochs=3)
+    steps = iter(range(3))
+
+    def stopping_loss(network, batch):
+        if next(steps, None) is None:
+            raise KeyboardInterrupt
+        return label_loss(network, batch)
+
+    straight, resumed = tiny_network(), tiny_network()
+    fit(straight, examples, TOKENIZER, schedule, tmp_path / "straight.pt")
+    with pytest.raises(KeyboardInterrupt):
+        fit(tiny_network(), examples, TOKENIZER, schedule, tmp_path / "stopped.pt", stopping_loss)
+    fit(resumed, examples, TOKENIZER, schedule, tmp_path / "stopped.pt")
+    torch.testing.assert_close(resumed.state_dict(), straight.state_dict())
+    with pytest.raises(ThreadsiftError, match="other threads or settings"):
+        fit(resumed, examples[1:], TOKENIZER, schedule, tmp_path / "stopped.pt")
+
+
+def test_labels_move_to_our_sentences_by_overlap():
+    spans = (
+        Sentence(part=0, start=0, end=7, role=Role.TRIVIA),
+        Sentence(part=0, start=7, end=40, role=Role.EXPLANATION, info_type=InfoType.MOTIVATION),
+    )
+    thread = Thread(id="1", body="Use os.path for this. It is much safer.\n\nThanks a lot.", sentences=spans)
+    (example,) = to_examples([thread], coarse_roles=True)
+    assert example.roles == [(Role.EXPLANATION, Role.CURRENT_BEHAVIOR)] * 2
+    assert example.info_types == [InfoType.MOTIVATION] * 2
+
+
+def test_hints_are_hidden_from_at_least_half_of_the_threads():
+    examples = to_examples(
+        [Thread(id="1", title="[Feature] Tabs", body="## Motivation\nI need them.", kind=Kind.FEATURE)]
+    )
+    batches = epoch_batches(examples * 1000, TOKENIZER, size=50, seed=0)
+    shown = [" ".join(map(TOKENIZER.decode, instance.tokens)) for batch in batches for instance in batch]
+    assert sum("feature" not in text and "motivation" not in text for text in shown) >= 500
+    assert sum("feature" in text for text in shown) >= 250
