@@ -94,6 +94,8 @@ def test_it_abstains_with_the_reason(judge, fields, reason):
     "fields",
     [
         *({"title": title} for title in ["Dark mode", "Segfault", "Gradle plugin config", "Fix comment div refresh"]),
+        {"title": "Résumé upload"},
+        {"title": "Support Türkçe locale"},
         {"title": "Crash when typing こんにちは"},
         {"title": "NPE in FooBarImpl.doQux()", "body": "getFoo_bar() vs os.path.relpath: kwargs, argv, ptr_t, xmlns"},
         {"title": "PDF", "body": REQUEST, "comments": (Post(body="Das brauche ich auch, und zwar bald. " * 20),)},

@@ -61,6 +61,12 @@ def test_a_reporters_text_cannot_drive_the_terminal(run, jsonl, name):
     assert shown.replace("\n", "").isprintable()
 
 
+def test_an_empty_source_beside_others_is_a_warning(run, jsonl):
+    result = run("digest", "-", jsonl(REQUEST), stdin="[]")
+    assert (result.returncode, result.stderr) == (0, "threadsift: standard input is empty: it holds no threads.\n")
+    assert "#1 PDF export" in result.stdout
+
+
 def test_a_broken_line_loses_nothing_before_it(run, jsonl):
     path = jsonl(REQUEST, REQUEST)
     path.write_text(path.read_text() + "{oops\n")

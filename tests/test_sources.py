@@ -80,7 +80,7 @@ def test_any_subset_of_gh_fields(tmp_path_factory, keys):
 
 
 def test_our_format_is_lenient_where_the_meaning_is_plain(read_bytes):
-    (thread,) = read_bytes('{"ID": 7, "number": 9, "Title": null, "body": NaN, "kind": "Bug", "reactions": 2.0}')
+    (thread,) = read_bytes('{"ID": 7, "number": 9, "Title": null, "body": NaN, "kind": "Bug", "reactions": "2"}')
     assert thread == Thread(id="7", kind=Kind.BUG, reactions=2)
 
 
@@ -94,8 +94,10 @@ def test_our_format_is_lenient_where_the_meaning_is_plain(read_bytes):
         ('{"id": "2", "title": ["a"]}', '"title" must be text'),
         ('{"id": "2", "comments": ["a"]}', '"comments" must be an object'),
         ('{"id": "2", "markup": "html"}', "markdown, jira, plain"),
-        ('{"id": "2", "body": "a", "sentences": [{"part": 0, "start": 0, "end": 9}]}', "within the text"),
-        ('{"id": "2", "title": "a", "description": "b"}', "keys here are: id, title, description"),
+        ('{"id": "2", "sentences": [{"part": 0, "start": 0}]}', "each sentence needs"),
+        ('{"id": "2", "title": "a", "description": "b"}', '"description" but no "body"'),
+        ('{"id": "2", "comments": [{"text": "b"}]}', '"text" but no "body"'),
+        ('{"name": "a"}', "keys here are: name"),
         ('{"a":' * 100_000, "nested too deeply"),
     ],
     ids=lambda value: value[:30],
@@ -108,9 +110,8 @@ def test_a_broken_line_is_named(read_bytes, line, cause):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.json", "", "is empty"),
-        ("a.json", "[]\n", "is empty"),
-        ("a.md", " \n", "is empty"),
+        ("a", 'Showing 1 of 1 issues\n\n[{"number": 1}]', "line 1.*not valid JSON"),
+        ("a", "Issue key;Summary;Status\nA-1;Dark mode;Open\n", "does not read"),
         ("a.json", '[{"id": 1},\n{"id": 2}', "line 2.*cut short"),
         ("a.json", '[{"id": 1},\n{"id": "2', "line 2.*cut short"),
         ("a.json", '{"id": 1}\n{"title": "Café"}'.encode("cp1252"), "line 2.*not UTF-8"),
@@ -132,7 +133,13 @@ def test_a_markdown_file_is_one_thread(read_bytes, encoding):
 
 
 @pytest.mark.parametrize(
-    "text", ["[Feature] Add a dark theme.", "Hi,all\nI want it, badly.", "{name} is not filled in."]
+    "text",
+    [
+        "[Feature] Add a dark theme.",
+        "Hi,all\nAdd A,B and C.",
+        "From what I see it runs at 10:30.",
+        "{name} is not filled in.",
+    ],
 )
 def test_a_text_file_is_not_taken_for_another_format(read_bytes, text):
     assert read_bytes(text, name="idea.txt") == [Thread(id="idea.txt", body=text, markup=Markup.PLAIN)]
@@ -164,3 +171,15 @@ def test_values_stream_alike_wherever_the_buffer_ends(records, chunk, as_array):
         found = list(json_values.json_values(io.BytesIO(text.encode()), "utf-8", "test"))
     assert [value for _, value in found] == records
     assert as_array or [line for line, _ in found] == list(range(1, len(records) + 1))
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.json", ""), ("a.json", "[]\n"), ("a.md", " \n")])
+def test_an_empty_file_has_no_threads(read_bytes, name, content):
+    assert read_bytes(content, name) == []
+
+
+def test_stale_or_foreign_keys_do_not_stop_a_fresh_analysis(jsonl, analyzer):
+    stale = [{"part": "title", "start": 0, "end": 99}, {"part": 4, "start": 0, "end": 9}]
+    path = jsonl({"id": 1, "title": "Add a dark theme", "model": "Phone 12", "summary": "x", "sentences": stale})
+    (analysis,) = analyzer.analyze(read(path), keep_analyzed=True)
+    assert [sentence.text for sentence in analysis.sentences] == ["Add a dark theme"]

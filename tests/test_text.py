@@ -36,6 +36,10 @@ NOT_PROSE = {
     "quote": "> Could you say more about this?",
     "mail reply": "On Mon, 3 Feb 2025 at 10:00, Kim <kim@example.com> wrote:\n> Could you say more?",
     "table": "| Package | Version |\n|---|---|\n| numpy | 2.1.0 |",
+    "table without borders": "\nName | Version\n--- | ---\nOperating system | Windows 10 Pro",
+    "wrapped mail reply": "On Mon, 3 Feb 2025 at 10:00, Kim Example\n<kim@example.com> wrote:\n> Say more?",
+    "npm log": "npm ERR! code 1\nnpm ERR! This is probably not a problem with npm. There is more above.",
+    "link definition": '[docs]: https://example.com/docs "The docs"',
     "image": "![A screenshot of the error](https://example.com/a.png)",
     "python trace": 'Traceback (most recent call last):\n  File "a.py", line 3, in <module>\n    go()\nKeyError: 3',
     "java trace": "java.io.IOException\n\tat org.x.Pool.take(Pool.java:31)\n\tat org.x.Main.run(Main.java:9)",
@@ -84,6 +88,14 @@ def test_jira_blocks_are_dropped(block):
         ("markdown", "    I indented this sentence by accident.", "I indented this sentence by accident."),
         ("markdown", "I think this is up to us to fix;", "I think this is up to us to fix;"),
         ("markdown", "[Request] Can you add a tray icon?", "[Request] Can you add a tray icon?"),
+        ("markdown", "Please support the <video> tag too.", "Please support the <video> tag too."),
+        ("markdown", "Please read [the docs][docs] first.", "Please read the docs first."),
+        ("markdown", "> [!NOTE]\n> I would like it to be optional.", "I would like it to be optional."),
+        ("markdown", "- [ ] Add an option to export it", "Add an option to export it"),
+        ("markdown", "A clear and concise description of what you want. Add CSV export.", "Add CSV export."),
+        ("markdown", "**Describe the solution you'd like** Add a dark mode.", "Add a dark mode."),
+        ("markdown", "Please add  a way to export  the whole  report.", "Please add a way to export the whole report."),
+        ("jira", "{info}Please add it.{info}", "Please add it."),
         ("jira", "Let {{Pool.take()}} be *much* faster.", "Let Pool.take() be much faster."),
         ("jira", "Ask [~kim] about [the plan|https://example.com/p].", "Ask @kim about the plan."),
         ("jira", "# Open the {color:red}first{color} page.", "Open the first page."),
@@ -99,6 +111,7 @@ def test_text_is_as_a_person_reads_it(markup, source, expected):
     "expected",
     [
         ["Add more formats, e.g. PDF or EPUB.", "Is that hard?", "Thanks!"],
+        ["Go with plan B.", "The ? operator came in Jan. 2020 at last."],
         ["It broke in 2.4.1.", "it worked in os.path.join before."],
         ['It says "Done." and then it hangs.', "I waited... and waited."],
     ],
@@ -114,6 +127,33 @@ def test_wrapped_lines_join_and_list_items_do_not():
         "open it",
         "close it",
     ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Please remove the following options: foo, bar and baz.",
+        "A short description of each plugin should be shown in the list.",
+        "Labels: it would be great to be able to colour them.",
+        "Sent from my server, the mails never arrive.",
+        "Describe the retry options in the docs.",
+        ">50% of our users are on Windows.",
+    ],
+)
+def test_prose_that_looks_like_a_template_or_a_quote_is_kept(line):
+    assert sentences(f"{line}\n\n{AFTER}") == [line, AFTER]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"```\nrun(1);\n```{BEFORE}\n\n{AFTER}\n```\nrun(2);\n```",
+        f"```\nrun(1);\n\n{BEFORE}\n```js\nrun(2);\n```\n{AFTER}",
+        f"<p>{BEFORE}</p><ul><li>{AFTER}</li></ul>",
+    ],
+)
+def test_careless_or_dense_markup_swallows_no_prose(source):
+    assert sentences(source) == [BEFORE, AFTER]
 
 
 def test_a_fence_may_open_after_prose():

@@ -1,7 +1,8 @@
 """The JSON form of the data types: one format for input, output, training data and corrections."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import fields
 from enum import StrEnum
 from typing import Any, TypeVar
 
@@ -45,15 +46,17 @@ def from_record(record: Record) -> Thread:
         "labels": labels,
         "comments": tuple(Post(**_post_fields(comment)) for comment in items_at(record, "comments", dict)),
         "kind": _label_at(record, "kind", Kind),
+        "sentences": tuple(map(_sentence, items_at(record, "sentences", dict))),
     }
-    thread = Thread(**shared)
-    sentences = tuple(_sentence(sentence, thread) for sentence in items_at(record, "sentences", dict))
-    if not (model := value_at(record, "model", str)):
-        return replace(thread, sentences=sentences)
+    model = record.get("model")
+    # Feedback about devices can have a "model" of its own.
+    if not (model and isinstance(model, str) and ("kind" in record or "abstained" in record)):
+        return Thread(**shared)
     scores = _scores_at(record, "scores")
-    shared["kind"] = _corrected_kind(thread.kind, value_at(record, "is_requirement", bool), scores)
-    abstained = None if shared["kind"] else value_at(record, "abstained", str)
-    return Analysis(**shared, sentences=sentences, model=model, scores=scores, abstained=abstained)
+    abstained = value_at(record, "abstained", str)
+    if shared["kind"] or abstained:
+        shared["kind"] = _corrected_kind(shared["kind"], value_at(record, "is_requirement", bool), scores)
+    return Analysis(**shared, model=model, scores=scores, abstained=None if shared["kind"] else abstained)
 
 
 def to_record(thread: Thread) -> dict[str, Any]:
@@ -83,6 +86,8 @@ def value_at(record: Record, key: str, expected: type[_Value]) -> _Value | None:
     value = record.get(key)
     if expected is int and type(value) is float and value.is_integer():
         value = int(value)  # data frames write 3 as 3.0
+    if expected is int and type(value) is str and re.fullmatch(r"\d{1,18}", value.strip()):
+        value = int(value)  # and converters from CSV as "3"
     if value is None or type(value) is expected:
         return value
     raise RecordError(f'"{key}" must be {_TYPE_NAMES[expected]}, not {_TYPE_NAMES[type(value)]}')
@@ -127,13 +132,12 @@ def _post_fields(record: Record) -> dict[str, Any]:
     }
 
 
-def _sentence(record: Record, thread: Thread) -> Sentence:
+def _sentence(record: Record) -> Sentence:
+    """Offsets are not checked against the text: whoever edits a thread may well want it analyzed afresh."""
     part: Part | None = "title" if record.get("part") == "title" else value_at(record, "part", int)
-    if part is None or not (part == "title" or 0 <= part <= len(thread.comments)):
-        raise RecordError(f'a sentence\'s "part" must be "title" or from 0 to {len(thread.comments)}')
     start, end = value_at(record, "start", int), value_at(record, "end", int)
-    if start is None or end is None or not 0 <= start <= end <= len(thread.text_of(part)):
-        raise RecordError(f'a sentence\'s "start" and "end" must lie within the text of part {part}')
+    if part is None or start is None or end is None or (part != "title" and part < 0):
+        raise RecordError('each sentence needs a "part" ("title", or 0 and up), a "start" and an "end"')
     scores = value_at(record, "scores", dict) or {}
     return Sentence(
         part=part,

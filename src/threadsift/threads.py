@@ -37,7 +37,7 @@ class Sentence:
     text: str | None = None
     role: Role | None = None
     info_type: InfoType | None = None
-    scores: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    scores: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -61,14 +61,12 @@ class Thread(Post):
         """The text that a sentence's offsets count in."""
         if part == "title":
             return self.title or ""
-        return self.post_of(part).body or ""
+        posts = (self,) if part == 0 else self.comments[part - 1 : part]
+        return "".join(post.body or "" for post in posts)
 
     def text_of_sentence(self, sentence: Sentence) -> str:
         """As a person reads it. A sentence that a person added may have only its offsets."""
         return sentence.text or " ".join(self.text_of(sentence.part)[sentence.start : sentence.end].split())
-
-    def post_of(self, part: Part) -> Post:
-        return self if part == "title" or part == 0 else self.comments[part - 1]
 
     @property
     def is_closed(self) -> bool | None:
@@ -83,7 +81,7 @@ class Analysis(Thread):
     """A thread as a model judged it, or with the reason why it would not."""
 
     model: str
-    scores: Mapping[str, float] = field(default_factory=dict)
+    scores: Mapping[str, float] = field(default_factory=dict, hash=False)
     abstained: str | None = None
 
     @property

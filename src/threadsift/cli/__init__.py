@@ -2,12 +2,15 @@
 
 import sys
 
+from threadsift.cli.arguments import parser
+
 
 def main() -> None:
     try:
-        # Imported here, so that Ctrl-C is quiet during start-up too.
-        from threadsift.cli.commands import app
+        arguments = vars(parser().parse_args())
+        # Only now, so that `--help` loads no model, and Ctrl-C is quiet during the imports too.
+        from threadsift.cli import commands
 
-        app(prog_name="threadsift")
+        getattr(commands, arguments.pop("command"))(**arguments)
     except KeyboardInterrupt:
         sys.exit(130)

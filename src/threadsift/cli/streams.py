@@ -32,11 +32,16 @@ def output() -> Iterator[Console]:
         finally:
             sys.stdout.flush()
     except ThreadsiftError as error:
-        sys.exit(f"threadsift: {inert(str(error))}")
+        warn(str(error))
+        sys.exit(1)
     except OSError as error:
         # Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(0 if isinstance(error, BrokenPipeError) else f"threadsift: cannot write the output: {error.strerror}.")
+
+
+def warn(message: str) -> None:
+    print(f"threadsift: {inert(message)}", file=sys.stderr)
 
 
 def with_progress(items: Iterable[_Item], *, shown: bool = True) -> Iterator[_Item]:

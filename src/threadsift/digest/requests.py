@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from threadsift.digest import highlights
+from threadsift.digest.template_sentences import TemplateSentences
 from threadsift.labels import Kind
-from threadsift.threads import Analysis
-
-_UNSURE_BELOW = 0.7
+from threadsift.threads import OPENING_PARTS, Analysis
 
 
 @dataclass(frozen=True)
@@ -38,25 +37,27 @@ class Digest:
         return self.kinds.total() + sum(map(len, self.abstained.values()))
 
 
-def make_digest(analyses: Iterable[Analysis]) -> Digest:
+def make_digest(analyses: Iterable[Analysis], unsure_below: float) -> Digest:
     """Open requests come first, then the surer ones, then those with more reactions; else the source's order."""
-    digest = Digest([], Counter(), {})
+    kinds: Counter[Kind] = Counter()
+    abstained: dict[str, list[str]] = {}
+    requested = []
+    template = TemplateSentences()
     for analysis in analyses:
         if analysis.kind is None:
-            cause = (analysis.abstained or "no kind given").partition(":")[0]
-            digest.abstained.setdefault(cause, []).append(analysis.id)
+            abstained.setdefault((analysis.abstained or "no kind given").partition(":")[0], []).append(analysis.id)
             continue
-        digest.kinds[analysis.kind] += 1
+        kinds[analysis.kind] += 1
+        template.learn(analysis)
         if analysis.is_requirement:
-            digest.requests.append(summarize(analysis))
-    digest.requests.sort(key=lambda request: (bool(request.is_closed), request.is_unsure, -request.reactions))
-    return digest
+            requested.append(_opening_post(analysis))
+    requests = [summarize(template.removed_from(analysis), unsure_below) for analysis in requested]
+    requests.sort(key=lambda request: (bool(request.is_closed), request.is_unsure, -request.reactions))
+    return Digest(requests, kinds, abstained)
 
 
-def summarize(analysis: Analysis) -> Request:
-    asks = [analysis.text_of_sentence(sentence) for sentence in highlights.asks(analysis)]
+def summarize(analysis: Analysis, unsure_below: float = 0) -> Request:
     first_sentence = next(map(analysis.text_of_sentence, analysis.sentences), "(no title)")
-    score = highlights.confidence(analysis.scores, analysis.kind)
     return Request(
         id=analysis.id,
         project=analysis.project,
@@ -65,7 +66,14 @@ def summarize(analysis: Analysis) -> Request:
         is_closed=analysis.is_closed,
         state_reason=analysis.state_reason,
         reactions=analysis.reactions or 0,
-        is_unsure=score < _UNSURE_BELOW,
-        asks=asks,
+        is_unsure=highlights.confidence(analysis.scores, analysis.kind) < unsure_below,
+        asks=[analysis.text_of_sentence(sentence) for sentence in highlights.asks(analysis)],
         reasons=[analysis.text_of_sentence(sentence) for sentence in highlights.reasons(analysis)],
     )
+
+
+def _opening_post(analysis: Analysis) -> Analysis:
+    """No more than a request is made from, since all of them wait in memory."""
+    sentences = [s for s in analysis.sentences if s.part in OPENING_PARTS]
+    with_text = tuple(replace(s, text=analysis.text_of_sentence(s)) for s in sentences)
+    return replace(analysis, body=None, comments=(), sentences=with_text)

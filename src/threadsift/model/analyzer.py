@@ -45,6 +45,11 @@ class Analyzer:
     def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
         self._runtime = Runtime(Path(model or BUNDLED_FOLDER))
 
+    @property
+    def thresholds(self) -> Mapping[str, float]:
+        """The scores that the model's manifest names, such as `confident_request`."""
+        return self._runtime.manifest.thresholds
+
     def analyze(self, threads: Iterable[Thread], *, keep_analyzed: bool = False) -> Iterator[Analysis]:
         """An analysis for each thread, in order. With `keep_analyzed`, one that is an `Analysis` passes as it is.
 

@@ -4,6 +4,7 @@ A language identifier is confidently wrong on short titles and on identifiers. S
 and only of sentences that do not look English already.
 """
 
+import math
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
@@ -61,11 +62,12 @@ def foreign_language(
 def _least_confidence(text: str, is_known_word: Callable[[str], bool]) -> float:
     """Accents speak for another language. A few unaccented words are more often English jargon."""
     words = _LATIN_WORD.findall(text.lower())
+    is_short = len(words) <= _MOST_WORDS_IN_SHORT_TEXT
+    if is_short and (known := _known_share(words, is_known_word)) >= 1 / 3:
+        return 0.95 if known < 1 / 2 else math.inf
     if not all(word.isascii() for word in words):
         return 0.15
-    if len(words) > _MOST_WORDS_IN_SHORT_TEXT:
-        return 0.5
-    return 0.95 if len(words) < 3 or _known_share(words, is_known_word) >= 1 / 3 else 0.6
+    return 0.95 if len(words) < 3 else 0.55
 
 
 def _looks_english(words: list[str], is_known_word: Callable[[str], bool]) -> bool:

@@ -42,6 +42,11 @@ class Runtime:
         except Exception as error:  # neither library has a narrower base class
             raise ModelError(f"The model in {folder} is damaged ({error}). Install or export it again.") from None
 
+    def knows_word(self, word: str) -> bool:
+        """Whether the vocabulary has the word whole."""
+        normalizer = self.tokenizer.normalizer
+        return self.tokenizer.token_to_id(normalizer.normalize_str(word) if normalizer else word) is not None
+
     def encode(self, batch: list[Tokens]) -> dict[Tokens, Floats]:
         """The vector of each sentence in a batch from `equal_length_batches`."""
         (vectors,) = self._encoder.run(None, {"tokens": np.array(batch, dtype=np.int64)})

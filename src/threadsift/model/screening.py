@@ -30,6 +30,6 @@ def screened_units(thread: Thread, runtime: Runtime) -> list[Unit]:
     if not any(character.isalpha() for segment in opening for character in segment.masked):
         raise Abstention("no text: the title and body hold no prose")
     languages = runtime.manifest.languages
-    if language := foreign_language(opening, languages, lambda word: runtime.tokenizer.token_to_id(word) is not None):
+    if language := foreign_language(opening, languages, runtime.knows_word):
         raise Abstention(f"unknown language: it reads as '{language}', and the model knows '{', '.join(languages)}'")
     return units

@@ -1,5 +1,5 @@
 """Files and standard input in, threads out."""
 
-from threadsift.sources.files import read
+from threadsift.sources.files import read, source_name
 
-__all__ = ["read"]
+__all__ = ["read", "source_name"]

@@ -22,7 +22,7 @@ def read_document(stream: io.BufferedIOBase, name: str, identifier: str, *, is_p
     if len(content) > _LARGEST_FILE_BYTES:
         raise SourceError(f"{name} is far over the limit of 10 MB for one post. Cut out its logs, or split it.")
     decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=10).best()
-    if decoded is None or "\x00" in str(decoded)[:1000]:
+    if decoded is None or "\x00\x00" in str(decoded)[:1000]:
         raise SourceError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     text = re.sub(r"\r\n?", "\n", str(decoded))
     if not text.strip():

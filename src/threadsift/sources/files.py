@@ -23,12 +23,14 @@ _HEAD_BYTES = 4096
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _MARKDOWN_SUFFIXES = {".md", ".markdown"}
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".rst", *_MARKDOWN_SUFFIXES}
-_STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*(?:\{|\]\s*$)|\{\s*["\'}])')
-_JSON_AFTER_ONE_LINE = re.compile(r'\s*.*\s*^\{"(?:id|number|title|body)":', re.MULTILINE)
+# Perhaps after a stray line or two, which the JSON reader will then name.
+_STARTS_AS_JSON = re.compile(
+    r"""\s*(?:\[\s*(?:\{|\]\s*$)|\{\s*["'}]|(?:.*\n){1,3}(?:\[\s*)?\{\s*"(?:id|number|title|body|author)":)"""
+)
 # Read as one document, these would give a wrong answer with no warning.
 _ANOTHER_FORMAT = re.compile(
-    r"""\s*(?:<\?xml|<!doctype|<html|<rss|PK\x03\x04|%PDF|From \S+ .*\d\d:\d\d|\d+\t(?:open|closed)\t"""
-    r"""|"?\w[\w -]{0,30}"?(?:[,;\t]"?\w[\w /()-]{0,40}"?)++\r?\n.*\S[,;\t]\S)""",
+    r"""\s*(?:<\?xml|<!doctype|<html|<rss|PK\x03\x04|%PDF|From .*\d\d:\d\d:\d\d \d{4}|\d+\t(?:open|closed)\t"""
+    r"""|(?:"?\w[\w /()-]*+"?[,;\t])*"?(?:id|key|title|summary|description|body|text)"?[,;\t]\S)""",
     re.IGNORECASE,
 )
 
@@ -39,29 +41,28 @@ def read(source: str | os.PathLike[str]) -> Iterator[Thread]:
     It reads threadsift's JSON Lines, the output of `gh issue list --json`, and one text or Markdown document.
     """
     path = None if source == "-" else Path(source)
-    name = str(path or "standard input")
-    is_empty = True
+    name = source_name(source)
     try:
         with _open(path) as stream:
-            for thread in _read_stream(stream, path, name):
-                is_empty = False
-                yield thread
+            yield from _read_stream(stream, path, name)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise SourceError(f"{name} is a damaged gzip file ({error}). Download or export it again.") from None
     except FileNotFoundError:
-        raise SourceError(
-            f"{name}: no such file. For a GitHub repository, run: {GH_COMMAND} --repo OWNER/REPO | threadsift digest -"
-        ) from None
+        cure = f"For a GitHub repository, run: {GH_COMMAND} --repo OWNER/REPO | threadsift digest -"
+        is_repository = re.fullmatch(r"https?://.*|[\w-]+/[\w-]+", os.fspath(source))
+        raise SourceError(f"{name}: no such file. {cure if is_repository else 'Check the path.'}") from None
     except IsADirectoryError:
         raise SourceError(f"{name} is a folder. Name the files in it instead.") from None
     except OSError as error:
         raise SourceError(f"{name} cannot be read: {error.strerror}.") from None
-    if is_empty:
-        raise SourceError(f"{name} is empty: it holds no threads.")
+
+
+def source_name(source: str | os.PathLike[str]) -> str:
+    return "standard input" if source == "-" else os.fspath(source)
 
 
 def _open(path: Path | None) -> AbstractContextManager[Any]:
-    return path.open("rb") if path else nullcontext(sys.stdin.buffer)
+    return path.open("rb") if path else nullcontext(sys.stdin.buffer if sys.stdin else io.BytesIO())
 
 
 def _read_stream(stream: io.BufferedIOBase, path: Path | None, name: str) -> Iterator[Thread]:
@@ -73,11 +74,7 @@ def _read_stream(stream: io.BufferedIOBase, path: Path | None, name: str) -> Ite
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
 
     is_markdown = suffix in _MARKDOWN_SUFFIXES
-    if (
-        suffix in _JSON_SUFFIXES
-        or _STARTS_AS_JSON.match(start)
-        or (not is_markdown and _JSON_AFTER_ONE_LINE.match(start))
-    ):
+    if suffix in _JSON_SUFFIXES or (not is_markdown and _STARTS_AS_JSON.match(start)):
         yield from read_json_threads(stream, encoding, name)
     elif suffix in _TEXT_SUFFIXES and (is_markdown or not _ANOTHER_FORMAT.match(start)):
         yield from read_document(stream, name, path.name if path else "stdin", is_plain=suffix in (".txt", ".text"))

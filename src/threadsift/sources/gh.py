@@ -7,19 +7,9 @@ from threadsift.records import items_at, value_at
 
 # In lower case, as records arrive here.
 FIELDS = {
-    *("assignees", "author", "closed", "closedat", "closedbypullrequestsreferences", "createdat", "ispinned"),
-    *(
-        "labels",
-        "milestone",
-        "number",
-        "projectcards",
-        "projectitems",
-        "reactiongroups",
-        "state",
-        "statereason",
-    ),
-    *("updatedat", "url"),
-}
+    "assignees", "author", "closed", "closedat", "closedbypullrequestsreferences", "createdat", "ispinned", "labels",
+    "milestone", "number", "projectcards", "projectitems", "reactiongroups", "state", "statereason", "updatedat", "url",
+}  # fmt: skip
 
 _RENAMED = {
     "authorassociation": "author_association",
@@ -29,7 +19,7 @@ _RENAMED = {
 }
 _SUPPORTING_REACTIONS = ("THUMBS_UP", "HEART", "HOORAY", "ROCKET")
 _NO_DATE = "0001-01-01T00:00:00Z"  # Go's zero time
-_NODE_ID = re.compile(r"I_kw|MDU6SXNzdWU")
+_NODE_ID = re.compile(r"(?:I|PR)_k[gw]|MDU6SXNzdWU")
 _ISSUE_URL = re.compile(r"https?://[^/]+/(?P<project>[^/]+/[^/]+)/issues/(?P<number>\d+)$")
 
 
@@ -46,6 +36,7 @@ def translate(record: dict[str, Any]) -> dict[str, Any]:
         thread.setdefault("state", "closed" if record["closed"] else "open")
     if reason := value_at(record, "statereason", str):
         thread.setdefault("state_reason", reason.lower())
+        thread.setdefault("state", "open" if reason.lower() == "reopened" else "closed")
     thread["comments"] = [_post(comment) for comment in items_at(record, "comments", dict)]
     return thread
 

@@ -20,6 +20,8 @@ WEIGHTS_FILE = "line_weights.json"
 
 _TOKEN = re.compile(rf"\x01[^\x02]*+\x02|{masks.URL}|\w++(?:['’][a-z]{{1,2}}\b)?|\s\s++|[^\s\x00]")
 _GLUED = re.compile(r"\w[.:/=(\[-]\w")
+# What follows these is often good English, and never the writer's.
+_LOG_PREFIX = re.compile(r"npm (?:ERR!|WARN|error)|\[(?:ERROR|WARN|INFO|DEBUG)\]|\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
 _ENDS_IN_WORDS = re.compile(r"(?: [a-z]+,?){2}$")
 _NOT_LATIN_LETTER = re.compile(r"[^\W\d_a-zA-Z]|[\U0001f300-\U0001faff]")
 _GRAMMAR_WORDS = frozenset(
@@ -87,6 +89,8 @@ def share(averaged: Sequence[str]) -> float:
 
 
 def _score(line: Line, previous: Line | None) -> float:
+    if _LOG_PREFIX.match(line.masked):
+        return -_STRONGEST
     # The weights know English only. Emoji are kept, and other scripts too, so that their language can be named.
     if not line.masked.isascii() and len(_NOT_LATIN_LETTER.findall(line.masked)) > len(line.masked) / 4:
         return _STRONGEST / 2

@@ -7,79 +7,85 @@ close them, and answer directly under a quote; a strict parser hides their next 
 import re
 
 from threadsift.labels import Markup
+from threadsift.text.inline import BACKTICKS, NOT_A_NAMED_TAG
 from threadsift.text.masks import BLOCK, HIDDEN
 
-_QUOTED_LINE = r"(?P<quote>^[ \t]*+(?:>|&gt;).*)"
-_FENCE = r"(?<!`)(?P<fence>`{3,}+)(?:(?<![^\n]```)[^`\n]*+|[\w+-]*+[ \t]*+)$"
-_INDENTED_FENCE = r"^[ \t]*+(?:(?:[-*+]|\d+\.) +)?(?P<indented_fence>`{3,}+(?=[^`\n]*+$)|~{3,}+(?=\w*+ *$))"
-_INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3})(?!`)(?P<inline>.+?)(?<!`)(?P=ticks)(?!`)"
-# Everything under these lines is the mail that is being answered, or a signature.
-_MAIL_TAIL = r"(?P<tail>^-{2,} ?Original Message ?-{2,}|^From: .*\n(?:Sent|Date): .*\n(?:To|Subject): )"
-_COMMON = [_QUOTED_LINE, _MAIL_TAIL, _INDENTED_FENCE, _FENCE, _INLINE_CODE, r"(?P<comment><!--)"]
-
-_OPENERS = {
-    markup: re.compile("|".join(_COMMON + own), re.MULTILINE)
-    for markup, own in {
-        Markup.MARKDOWN: [r"<(?P<element>pre|script|style|table|blockquote|code(?=>\s*$))(?:\s[^<>]*+)?>"],
-        Markup.JIRA: [
-            r"(?P<short_macro>\{(?P<name>code|noformat)(?::[^{}\n]*+)?\}.{1,80}?\{(?P=name)\})",
-            r"\{(?P<macro>code|noformat|quote)(?::[^{}\n]*+)?\}",
-            r"(?P<jira_quote>^[ \t]*+bq\..*)",
-        ],
-        Markup.PLAIN: [r"(?P<signature>^--  ?$)"],
-    }.items()
+_COMMON = [
+    r"(?P<quote>^[ \t]*+(?:[-*] )?(?:>|&gt;)(?![\d=]).*|^On .{5,120}\n.{0,120}wrote: *$)",
+    # Everything under these lines is the mail that is being answered.
+    r"(?P<tail>^-{2,} ?Original Message ?-{2,}|^From: .*\n(?:Sent|Date): .*\n(?:To|Subject): )",
+    r"^[ \t]*+(?:(?:[-*+]|\d+\.) +)?(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+(?=\w*+ *$))",
+    r"(?<!`)(?P<fence_after_prose>`{3,}+)(?=[\w+-]*+[ \t]*+$)",
+    BACKTICKS,
+    r"(?P<comment>^[ \t]*+<!--)|(?P<comment_in_prose><!--)",
+]
+_OWN = {
+    Markup.MARKDOWN: [
+        NOT_A_NAMED_TAG + r"<(?P<element>pre|script|style|table|blockquote|code(?=> *$))(?:\s[^<>]*+)?>",
+        r"(?P<paragraph_end></(?:p|li|div|summary|h[1-6])>)",
+    ],
+    Markup.JIRA: [
+        r"(?P<short_macro>\{(?P<name>code|noformat)(?::[^{}\n]*+)?\}.{1,80}?\{(?P=name)\})",
+        r"\{(?P<macro>(?i:code|noformat|quote))(?::[^{}\n]*+)?\}",
+        r"(?P<jira_quote>^[ \t]*+bq\..*)",
+    ],
+    Markup.PLAIN: [r"(?P<signature>^--  ?$)"],
 }
+_OPENERS = {markup: re.compile("|".join(_COMMON + own), re.MULTILINE) for markup, own in _OWN.items()}
+# GitHub's alerts are written like quotes, but they are the writer's own words.
+_ALERT = re.compile(r"^(> ?\[!\w+\] *)((?:\n>.*)++)", re.MULTILINE)
 _LONGEST_FENCE = 8
 
 
 def mask_blocks(text: str, markup: Markup) -> str:
     """Mask blocks in prepared text. One that is never closed is left for its lines to be judged one by one."""
+    text = _ALERT.sub(lambda alert: HIDDEN * len(alert[1]) + alert[2].replace("\n>", "\n" + HIDDEN), text)
     pieces: list[str] = []
     copied = position = 0
-    never_closed: set[str] = set()  # searching again for each opener would take quadratic time
+    unclosed_until: dict[str, int] = {}  # searching again for each opener would take quadratic time
     while opener := _OPENERS[markup].search(text, position):
         position = opener.end()
-        group = opener.lastgroup
-        if group in ("inline", "short_macro"):
+        if opener.lastgroup in ("code", "short_macro"):
             continue
-        if group in ("tail", "signature"):
+        if opener.lastgroup in ("tail", "signature"):
             position = len(text)
         elif closing := _closing_pattern(opener):
-            closer = None if closing in never_closed else re.compile(closing).search(text, position)
-            if closer is None:
-                never_closed.add(closing)
+            if position <= unclosed_until.get(closing, 0):
+                continue
+            closer = re.compile(closing, re.MULTILINE).search(text, position)
+            if closer is None or closer.lastgroup == "too_late":
+                unclosed_until[closing] = closer.start() if closer else len(text)
                 continue
             position = closer.end()
-        is_code = group in ("fence", "indented_fence", "element", "macro") and not _is_quotation(opener)
-        length = position - opener.start()
-        pieces += [text[copied : opener.start()], _filling(length, is_code, inline=group == "comment")]
+        pieces += [text[copied : opener.start()], _filling(opener, position - opener.start())]
         copied = position
     return "".join([*pieces, text[copied:]])
 
 
 def _closing_pattern(opener: re.Match[str]) -> str | None:
+    """What closes the block, or as `too_late`, what shows that the writer never did."""
     match group := opener.lastgroup:
-        case "fence" | "indented_fence":
+        case "fence" | "fence_after_prose":
             mark = opener[group][0]
             run = f"{mark}{{{min(len(opener[group]), _LONGEST_FENCE)},}}+"
-            on_its_own_line = rf"^[ \t]*+{run}(?=[ \t]*+$|[ ,.]+\w+ \w)"
-            after_code = r"""(?<![`"'\\])""" + rf"{run}(?=[ \t]*+$)"
-            return f"(?m){on_its_own_line}" + (f"|{after_code}" if mark == "`" else "")
+            starts_a_line = rf"^[ \t]*+{run}(?=[ \t]*+$|[ ,.]+\w+ \w|[A-Z][a-z]* \w)"
+            ends_a_line = rf"""(?<![`"'\\]){run}(?=[ \t]*+$)|""" if mark == "`" else ""
+            return rf"{starts_a_line}|{ends_a_line}(?P<too_late>^{run}\w+ *$)"
         case "comment":
             return "-->"
+        case "comment_in_prose":
+            return r"-->|(?P<too_late>\n *\n)"
         case "element":
             return f"</{opener[group]}>"
         case "macro":
-            return rf"\{{{opener[group]}\}}"
+            return rf"(?i:\{{{opener[group].lower()}\}})"
         case _:
             return None
 
 
-def _is_quotation(opener: re.Match[str]) -> bool:
-    return opener[opener.lastgroup or 0] in ("quote", "blockquote")
-
-
-def _filling(length: int, is_code: bool, inline: bool) -> str:
-    if inline or length < 3:
+def _filling(opener: re.Match[str], length: int) -> str:
+    group = opener.lastgroup or ""
+    if group.startswith("comment") or length < 3:
         return HIDDEN * length
+    is_code = group.startswith(("fence", "element", "macro")) and not opener[group].lower().endswith("quote")
     return "\n" + (BLOCK if is_code else HIDDEN) * (length - 2) + "\n"

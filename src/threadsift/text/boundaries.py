@@ -13,10 +13,11 @@ _CANDIDATE = re.compile(
 )
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(\x00])(?:e\.? ?g|i\.? ?e|f\.e|p\.s|ps|vs|cf|viz|approx|resp|incl|esp|ex|fig|mrs?|dr|prof|al"
-    r"|w\.r\.t|wrt|a\.k\.a|aka|u\.s|e|(?-i:[A-HJ-QS-W]))$",
+    r"|w\.r\.t|wrt|a\.k\.a|aka|u\.s|(?-i:e))$",
     re.IGNORECASE,
 )
-_MAY_GO_ON = re.compile(r"\b(?:etc|no|ver|v|min|max|sec|ref|misc|inc)$", re.IGNORECASE)
+_MAY_GO_ON = re.compile(r"\b(?:etc|no|ver|v|min|max|sec|ref|misc|inc|[ap]\.m)$", re.IGNORECASE)
+_MONTH = re.compile(r"\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)$")
 _NEXT_CHARACTER = re.compile(r"[\s\x00]*+(.)")
 _NOT_BLANK = re.compile(r"\S")
 
@@ -37,7 +38,9 @@ def _ends_sentence(masked: str, start: int, candidate: re.Match[str]) -> bool:
     if candidate["stop"].startswith("..") or candidate[0].rstrip("\x00\x03") != candidate["stop"]:
         return not goes_on  # an ellipsis, or the end of a quotation or an aside
     if candidate["stop"] != ".":
-        return True
+        return not (goes_on and before.endswith(("the ", "The ", " a ")))  # as in "the ? operator"
+    if _MONTH.search(before) and following is not None and following[1].isdigit():
+        return False
     if _ABBREVIATION.search(before) or before.strip().isdigit():
         return False
     return not (goes_on and _MAY_GO_ON.search(before))

@@ -11,7 +11,8 @@ _HTML_TAGS = (
     "a|b|i|u|s|p|em|strong|del|ins|sub|sup|small|span|div|font|center|img|video|source|picture|ul|ol|li|dl|dt|dd"
     "|hr|details|summary|blockquote|h[1-6]|table|thead|tbody|tr|td|th|code|pre|html|body|meta"
 )
-_BACKTICKS = r"(?<!`)(?P<ticks>`{1,3})(?!`)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
+BACKTICKS = r"(?<!`)(?P<ticks>`{1,3})(?!`)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
+NOT_A_NAMED_TAG = r"(?!(?<=\w )<\w+>[ .,])"  # as in "support the <video> tag"
 _ADDRESS = r"""\(\s*+(?:[^()\s]++|\([^()\s]*+\))*+(?:\s++["'][^"'()]*+["'])?\s*+\)"""
 _IMAGE = rf"!\[[^\[\]]*+\]{_ADDRESS}"
 _ITALIC = r"(?<![\w/.])_(?P<italic>[^\s_][^_]*+)(?<!\s)_(?![\w/])"
@@ -21,12 +22,13 @@ _MARKDOWN = re.compile(
     r"(?=[`\\!\[<~*_&hf])(?:"
     + "|".join(
         [
-            _BACKTICKS,
+            BACKTICKS,
             r"<(?P<tag>code|tt|kbd)>(?P<html_code>[^<]++)</(?P=tag)>",
             r"\\(?P<literal>[`*_\[\]()#<>|~!.+-])",
             rf"(?P<hidden>{_IMAGE}|\[{_IMAGE}\]{_ADDRESS}|~~[^~]++~~"
-            rf"|</?(?:{_HTML_TAGS})(?:\s[^<>]*+)?/?>)",
-            rf"\[(?P<link>[^\[\]]++)\](?:{_ADDRESS}|(?<=\D\])\[\d+\](?![\[\w]))",
+            rf"|\\$|{NOT_A_NAMED_TAG}</?(?:{_HTML_TAGS})(?:\s[^<>]*+)?/?>)",
+            rf"\[(?P<link>[^\[\]]++)\]{_ADDRESS}",
+            r"(?<![\w\]])\[(?P<reference>[^\[\]]++)\]\[[\w -]*+\](?!\[)",
             r"<(?P<autolink>https?://[^\s<>]++)>",
             r"(?P<url>https?://[^\s<>`*]++)",
             r"(?P<space><br\s*/?>)",
@@ -45,12 +47,12 @@ _MARKDOWN = re.compile(
 _JIRA = re.compile(
     "|".join(
         [
-            _BACKTICKS,
+            BACKTICKS,
             r"\{\{(?:\{\})?(?P<monospace>(?:[^{}]|\{[^{}]++\}){1,500}+)(?:\{\})?\}\}",
             r"\{(?P<tag>code|noformat)(?::[^{}]*+)?\}(?P<html_code>.{1,80}?)\{(?P=tag)\}",
-            r"(?P<hidden>\{(?:color|panel|anchor|code|noformat|quote)(?::[^{}]*+)?\}|\{[*_+-]\}"
+            r"(?P<hidden>\{(?:color|panel|anchor|info|note|tip|warning|code|noformat|quote)(?::[^{}]*+)?\}|\{[*_+-]\}"
             r"|!(?=\S)[^!|]{1,200}\.(?i:png|jpe?g|gif|svg|bmp)(?:\|[^!]*+)?!)",
-            r"\[(?P<link>[^\[\]|]++)\|(?:\w++:|[#^/])[^\[\]]*+\]",
+            r"\[(?P<link>[^\[\]|]++)\|(?:\w++:|[#^/A-Z])[^\[\]]*+\]",
             r"\[(?:\^|(?=https?://))(?P<autolink>[^\[\]]++)\]",
             r"\[~(?P<mention>[^\[\]]++)\]",
             r"(?P<url>https?://[^\s<>|{]++)",
@@ -64,7 +66,7 @@ _JIRA = re.compile(
     )
 )
 
-_PLAIN = re.compile(_BACKTICKS)
+_PLAIN = re.compile(BACKTICKS)
 _DEEPEST_EMPHASIS = 4
 
 
@@ -90,7 +92,7 @@ def _mask(syntax: re.Pattern[str], line: str, depth: int = 0) -> str:
                 return masks.code(match, group)
             case "hidden":
                 return masks.hide(match)
-            case "link":
+            case "link" | "reference":
                 return masks.keep(match, group, inner, close=masks.LINK)
             case "bold" | "emphasis" | "italic" | "underlined":
                 return masks.keep(match, group, inner)

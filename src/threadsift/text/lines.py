@@ -46,16 +46,20 @@ _SYNTAX = {
     ),
     Markup.JIRA: _Syntax(
         inline.jira,
-        heading=re.compile(r"[hH][1-6]\.[ \t]*+|#{2,6}[ \t]++(?=[A-Z][\w ]{1,30}$)"),
+        heading=re.compile(r"[hH][1-6]\.[ \t]*+|#{2,6}[ \t]++(?=[A-Z]\w+(?: \w+){0,2}$)"),
         bullets=re.compile(rf"[*#-]++[ \t]++|{_BULLETS}"),
         bold_label=re.compile(r"\*[^*]{1,300}\*[ :]*+"),
     ),
     Markup.PLAIN: _Syntax(inline.plain, heading=_NEVER, bullets=re.compile(_BULLETS), bold_label=_NEVER),
 }
 
-_LINE = re.compile(r"^(?P<indent>[ \t\x00]*+)(?P<content>.*+)(?P<underline>\n(?:={3,}+|-{3,}+) *$)?", re.M)
-_CHECKBOX = re.compile(r"\[ ?[xX*✓✔]? ?\](?!\()")
-_LINK_DEFINITION = re.compile(r"\[[^\[\]]++\]: *+\S++ *$")
+_LINE = re.compile(
+    r"^(?P<indent>[ \t\x00]*+)(?P<content>.*+)"
+    r"(?:(?P<underline>\n(?:={3,}+|-{3,}+) *$)|(?P<table_rule>\n[ |:]*+-++[ :]*+\|[ |:-]*+$))?",
+    re.MULTILINE,
+)
+_CHECKBOX = re.compile(r"\[ ?[xX*✓✔]? ?\](?!\() *")
+_LINK_DEFINITION = re.compile(r"""\[[^\[\]]++\]: *+(?=\S*[/.]\w)\S++(?: ++"[^"]*+")?$""")
 _TABLE_CELL = re.compile(r"[^|]++")
 _SAYS_SOMETHING = re.compile(r"[^\s\x00-\x04=*_~#|`-]")
 _FEWEST_WORDS_IN_PROSE_CELL = 8
@@ -70,16 +74,20 @@ def read_lines(source: str, markup: Markup) -> Iterator[Line]:
     syntax = _SYNTAX[markup]
     text = masks.prepare(source)
     if "\n" not in text.strip() and text.count("  ") > 2:
-        text = text.replace("  ", " \n")  # what some exports leave of each CR LF
+        text = re.sub("  (?![a-z])", " \n", text)  # what some exports leave of each CR LF
+    in_table = False
     for match in _LINE.finditer(mask_blocks(text, markup)):
         content, start = match["content"].rstrip(), match.start("content")
+        in_table = "|" in content and (in_table or content[0] == "|" or bool(match["table_rule"]))
         if not content:
             yield _GAP
         elif content[0] == masks.BLOCK:
             yield Line(Form.CODE)
-        elif content[0] == "|":
+        elif in_table:
             yield from _table_row(content, start, syntax)
-        elif match["underline"] and len(content.split()) <= _MOST_WORDS_IN_UNDERLINED_HEADING:
+        elif (
+            match["underline"] and content[-1] not in ".!" and len(content.split()) <= _MOST_WORDS_IN_UNDERLINED_HEADING
+        ):
             yield _heading(syntax.mask_inline(content), start)
         else:
             indented = match["indent"].endswith(("  ", "\t"))
@@ -93,7 +101,9 @@ def _text_line(content: str, start: int, syntax: _Syntax, indented: bool) -> Ite
     form = Form.TEXT
     if marker := syntax.bullets.match(content):
         form, content, start = Form.ITEM, content[marker.end() :], start + marker.end()
-    if _CHECKBOX.match(content) or _LINK_DEFINITION.match(content):
+    if (checkbox := _CHECKBOX.match(content)) and templates.is_own_task(content[checkbox.end() :]):
+        content, start = content[checkbox.end() :], start + checkbox.end()
+    elif checkbox or _LINK_DEFINITION.match(content):
         yield _GAP
         return
     masked = syntax.mask_inline(content)
@@ -105,7 +115,7 @@ def _text_line(content: str, start: int, syntax: _Syntax, indented: bool) -> Ite
             if not is_statement:
                 yield _heading(masked, start)
                 return
-        elif text.endswith((":", "?")) and templates.is_section_name(text):
+        elif (text.endswith((":", "?")) or text.count(" ") > 1) and templates.is_section_name(text):
             yield Line(Form.HEADING, start, masked[:cut])
             masked, start = masked[cut:], start + cut
     yield from _body_text(Line(form, start, masked, indented))
@@ -118,12 +128,17 @@ def _body_text(line: Line) -> Iterator[Line]:
             yield Line(form, line.start + start, line.masked[start:end], line.indented)
         return
     text = masks.visible(line.masked)
-    if not _SAYS_SOMETHING.search(text) or templates.is_boilerplate(text):
+    if not _SAYS_SOMETHING.search(text) or _is_all_boilerplate(text):
         yield _GAP
     elif (text[0].isupper() or text.endswith(":")) and templates.is_section_name(text):
         yield Line(Form.HEADING, line.start, line.masked)
     else:
         yield line
+
+
+def _is_all_boilerplate(text: str) -> bool:
+    """People often type on after a template's placeholder."""
+    return templates.is_boilerplate(text) and (text.endswith("wrote:") or len(list(sentence_ranges(text))) == 1)
 
 
 def _heading(masked: str, start: int) -> Line:

@@ -33,6 +33,7 @@ class Segment:
 _ENDS_MID_SENTENCE = re.compile(
     r"(?:,|\b(?:the|an?|of|to|in|for|and|or|with|that|is|are|be|by|from|as|if|when|but|which|my|I))$"
 )
+_OPENER = re.compile(r"(?:I|It|We|You|The|This|That|There|A|An|If|When|Please|But|So|Also|Is|Can|Thanks)\b")
 _LONGEST_RUN = 2000  # of lines held in memory to be judged together
 _WRAP_WIDTH = range(60, 101)
 _SHORTEST_WRAPPED_LINE = 30
@@ -97,8 +98,11 @@ def _continues(previous: Line, line: Line) -> bool:
     if _ENDS_MID_SENTENCE.search(before[-8:]) and len(before) >= _SHORTEST_WRAPPED_LINE:
         return True
     if after[0].islower() and not after.startswith("http"):
-        return len(before) >= _SHORTEST_WRAPPED_LINE
-    return len(before) in _WRAP_WIDTH and not after.partition(" ")[0].rstrip(",.:!").istitle() and after[:2] != "I "
+        opens_a_sentence = after.startswith(("i ", "it ", "we ", "also ", "please "))
+        return len(before) >= (_WRAP_WIDTH.start if opens_a_sentence else _SHORTEST_WRAPPED_LINE)
+    # A writer who ends the next line's sentence with a stop would have ended this one too.
+    is_punctuated = ". " in after or after.endswith(".")
+    return len(before) in _WRAP_WIDTH and (not after[0].isupper() or (is_punctuated and not _OPENER.match(after)))
 
 
 def _joined(lines: list[Line]) -> Line:

@@ -84,8 +84,7 @@ def _set_rates(optimizer: torch.optim.Optimizer, schedule: Schedule, done: float
 
 
 def _fingerprint(examples: Sequence[Example], schedule: Schedule) -> str:
-    described = repr((schedule, [(e.id, e.kind, e.kind_weight, e.sentence_weight) for e in examples]))
-    return hashlib.sha256(described.encode()).hexdigest()
+    return hashlib.sha256(repr((schedule, examples)).encode()).hexdigest()
 
 
 def _restore(path: Path, fingerprint: str, network: Network, optimizer: torch.optim.Optimizer) -> tuple[int, int]:
