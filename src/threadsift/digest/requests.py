@@ -51,7 +51,14 @@ def make_digest(analyses: Iterable[Analysis], unsure_below: float) -> Digest:
         template.learn(analysis)
         if analysis.is_requirement:
             requested.append(_opening_post(analysis))
-    requests = [summarize(template.removed_from(analysis), unsure_below) for analysis in requested]
+    requests = []
+    for analysis in requested:
+        own = template.removed_from(analysis)
+        if own != analysis and not any(character.isalpha() for s in own.sentences for character in s.text or ""):
+            kinds[Kind.FEATURE] -= 1
+            abstained.setdefault("only template text", []).append(analysis.id)
+        else:
+            requests.append(summarize(own, unsure_below))
     requests.sort(key=lambda request: (bool(request.is_closed), request.is_unsure, -request.reactions))
     return Digest(requests, kinds, abstained)
 

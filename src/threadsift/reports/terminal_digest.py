@@ -58,8 +58,8 @@ def _print_request(request: Request, console: Console, names_project: bool) -> N
     name = (
         "" if request.id == request.url else terminal.reference(request.id, request.project if names_project else None)
     )
-    heading = f"{name} {request.title}" + (f" [{', '.join(notes)}]" if notes else "")
-    terminal.hanging(console, Text(), heading, "bold")
+    heading = request.title + (f" [{', '.join(notes)}]" if notes else "")
+    terminal.hanging(console, Text(f"{terminal.inert(name)} ".lstrip(), "bold"), heading, "bold")
     terminal.asks_and_reasons(console, request.asks, request.reasons)
     if request.url:
         terminal.link(console, request.url, indent="  ")
