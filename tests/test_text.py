@@ -175,6 +175,11 @@ def test_a_run_on_loses_no_word():
     assert " ".join(sentences(source)) == source
 
 
+def test_long_inline_code_stays_whole_in_its_sentence():
+    code = "total = add(total, 1); " * 40
+    assert sentences(f"You can do: ```{code}```") == [f"You can do: {code.strip()}"]
+
+
 def test_a_title_is_one_sentence():
     assert [segment.text for segment in split_title(" Crash. Again! In `a.b` ")] == ["Crash. Again! In a.b"]
 

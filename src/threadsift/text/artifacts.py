@@ -22,6 +22,8 @@ _TOKEN = re.compile(rf"\x01[^\x02]*+\x02|{masks.URL}|\w++(?:['’][a-z]{{1,2}}\b
 _GLUED = re.compile(r"\w[.:/=(\[-]\w")
 # What follows these is often good English, and never the writer's.
 _LOG_PREFIX = re.compile(r"npm (?:ERR!|WARN|error)|\[(?:ERROR|WARN|INFO|DEBUG)\]|\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
+# Whoever marks the code in a line has written the words around it.
+_WORDS_AROUND_CODE = re.compile(r"[A-Za-z'’]++[ ,]++[a-z](?:[A-Za-z'’ ,.:?!\x00]++|\x01[^\x02]*+\x02)++")
 _ENDS_IN_WORDS = re.compile(r"(?: [a-z]+,?){2}$")
 _NOT_LATIN_LETTER = re.compile(r"[^\W\d_a-zA-Z]|[\U0001f300-\U0001faff]")
 _GRAMMAR_WORDS = frozenset(
@@ -91,6 +93,8 @@ def share(averaged: Sequence[str]) -> float:
 def _score(line: Line, previous: Line | None) -> float:
     if _LOG_PREFIX.match(line.masked):
         return -_STRONGEST
+    if masks.CODE_OPEN in line.masked and _WORDS_AROUND_CODE.fullmatch(line.masked):
+        return _STRONGEST / 2
     # The weights know English only. Emoji are kept, and other scripts too, so that their language can be named.
     if not line.masked.isascii() and len(_NOT_LATIN_LETTER.findall(line.masked)) > len(line.masked) / 4:
         return _STRONGEST / 2

@@ -50,6 +50,8 @@ def _pieces(masked: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     while first := _NOT_BLANK.search(masked, start, end):
         start = first.start()
         cut = _cut(masked, start, end)
+        if masked.rfind("\x01", start, cut) > masked.rfind("\x02", start, cut):
+            cut = masked.find("\x02", cut, end) + 1 or cut  # inline code stays whole, however long
         yield start, start + len(masked[start:cut].rstrip())
         start = cut
 

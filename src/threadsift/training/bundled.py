@@ -29,6 +29,7 @@ BASE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SEED = 0
 TEACHER = Schedule(epochs=2, seed=SEED)
 STUDENT = Schedule(epochs=3, encoder_rate=2.5e-4, reader_rate=5e-4, seed=SEED + 1)
+CLOSING = Schedule(epochs=1, encoder_rate=8e-5, reader_rate=5e-4, seed=SEED + 2)
 STUDENT_LAYERS = 4
 STUDENT_FEED_FORWARD = 768
 CALIBRATION_BATCHES = 24
@@ -70,6 +71,9 @@ def rebuild(data: Path, added_labels: Path, checkpoints: Path) -> None:
     student = prune(teacher, calibration, STUDENT_LAYERS, STUDENT_FEED_FORWARD)
     report = partial(_report, "student", student, held_back)
     fit(student, examples, tokenizer, STUDENT, checkpoints / "student.pt", Distillation(teacher), report)
+
+    report = partial(_report, "closing", student, held_back)
+    fit(student, mixture.closing_examples(SEED), tokenizer, CLOSING, checkpoints / "closing.pt", after_epoch=report)
 
     logits = validation.predict(student, held_back)
     export(

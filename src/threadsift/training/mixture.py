@@ -15,6 +15,8 @@ _TRACKER_THREADS = 1000
 _TRACKER_WEIGHT = 0.3
 # People labelled few sentences, and the model-labelled ones would drown their conventions.
 _PEOPLE_WEIGHT = 2.0
+_REHEARSED_THREADS = 900
+_REHEARSED_WEIGHT = 0.5
 _ONE_PROJECT_IN = 12
 
 
@@ -38,6 +40,16 @@ class Mixture:
             *to_examples(sample, kind_weight=_TRACKER_WEIGHT),
             *to_examples(self.arya, sentence_weight=_PEOPLE_WEIGHT),
             *to_examples(self.shi, sentence_weight=_PEOPLE_WEIGHT, coarse_roles=True),
+        ]
+
+    def closing_examples(self, seed: int) -> list[Example]:
+        """Mostly people's labels, with enough of the others that they are not forgotten."""
+        rehearsed = random.Random(seed).sample(self.annotated, min(_REHEARSED_THREADS, len(self.annotated)))
+        return [
+            *to_examples(rehearsed, sentence_weight=_REHEARSED_WEIGHT),
+            *to_examples(self.researchers),
+            *to_examples(self.arya * 3, sentence_weight=_PEOPLE_WEIGHT),
+            *to_examples(self.shi, coarse_roles=True),
         ]
 
 
