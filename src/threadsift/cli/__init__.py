@@ -1,5 +1,7 @@
 """The `threadsift` command."""
 
+import gc
+import os
 import sys
 
 from threadsift.cli.arguments import parser
@@ -11,6 +13,10 @@ def main() -> None:
         # Only now, so that `--help` loads no model, and Ctrl-C is quiet during the imports too.
         from threadsift.cli import commands
 
+        # The analysis makes millions of small objects and no cycles, so the collector would only waste time.
+        gc.set_threshold(100_000)
+        # The encoder keeps every core busy already.
+        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
         getattr(commands, arguments.pop("command"))(**arguments)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -23,6 +23,7 @@ _Label = TypeVar("_Label", bound=StrEnum)
 # Sentences are batched across a window of threads. The first is small, so that output starts at once.
 _FIRST_WINDOW = 128
 _LARGEST_WINDOW = 2048
+_MOST_REMEMBERED = 20_000
 _CHARACTERS_AS_ONE_SENTENCE = 4000  # logs make no sentences, but take memory while they wait
 
 
@@ -36,7 +37,7 @@ class _Job:
 
 
 _Window = list[_Job | Analysis]
-_Encoding = list[Future[dict[Tokens, Floats]]]
+_Encoding = dict[Tokens, Future[dict[Tokens, Floats]]]  # the batch that holds each sentence
 
 
 class Analyzer:
@@ -63,10 +64,10 @@ class Analyzer:
         pool = ThreadPoolExecutor(_usable_cores())
         try:
             # One window is parsed while the one before it is encoded.
-            waiting: tuple[_Window, _Encoding] = [], []
+            waiting: tuple[_Window, _Encoding] = [], {}
+            recent: _Encoding = {}
             for window in _windows(prepared):
-                sentences = (tokens for job in window if isinstance(job, _Job) for tokens in job.tokens)
-                encoding = [pool.submit(self._runtime.encode, batch) for batch in equal_length_batches(sentences)]
+                encoding = self._submit(window, pool, recent)
                 yield from self._finish(*waiting)
                 waiting = window, encoding
             yield from self._finish(*waiting)
@@ -80,11 +81,20 @@ class Analyzer:
             units = screened_units(thread, self._runtime)
         except Abstention as reason:
             return self._analysis(thread, kind=None, sentences=(), abstained=str(reason))
-        tokens = [inputs.tokenize(self._runtime.tokenizer, inputs.encoder_text(unit.segment)) for unit in units]
+        tokens = inputs.tokenize(self._runtime.tokenizer, units)
         return _Job(thread, units, tokens)
 
+    def _submit(self, window: _Window, pool: ThreadPoolExecutor, recent: _Encoding) -> _Encoding:
+        """Start on the sentences that were not met lately. Templates and "+1" repeat all through a tracker."""
+        if len(recent) > _MOST_REMEMBERED:
+            recent.clear()
+        sentences = [tokens for job in window if isinstance(job, _Job) for tokens in job.tokens]
+        for batch in equal_length_batches(tokens for tokens in sentences if tokens not in recent):
+            recent.update(dict.fromkeys(batch, pool.submit(self._runtime.encode, batch)))
+        return {tokens: recent[tokens] for tokens in sentences}
+
     def _finish(self, window: _Window, encoding: _Encoding) -> Iterator[Analysis]:
-        vectors = {tokens: vector for batch in encoding for tokens, vector in batch.result().items()}
+        vectors = {tokens: batch.result()[tokens] for tokens, batch in encoding.items()}
         for job in window:
             yield self._judge(job, vectors) if isinstance(job, _Job) else job
 

@@ -38,6 +38,9 @@ _SIMPLIFICATIONS = [
         (r"👍|:\+1:|:thumbsup:", "+1"),
     ]
 ]
+# One quick look spares most sentences all of those.
+_MAY_BE_SIMPLIFIED = re.compile(r"[\x01-\x03@👍]|:[/+t]|[0-9a-f]{7}|[^\w\s]{4}")
+_SHORTEST_SHORTENED_WORD = 36
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,13 +70,14 @@ def encoder_text(segment: Segment) -> str:
     if segment.is_heading:
         return segment.text[:_LONGEST_HEADING]
     text = segment.masked.replace(masks.HIDDEN, "")
-    for pattern, replacement in _SIMPLIFICATIONS:
-        text = pattern.sub(replacement, text)
+    if _MAY_BE_SIMPLIFIED.search(text) or max(map(len, text.split()), default=0) >= _SHORTEST_SHORTENED_WORD:
+        for pattern, replacement in _SIMPLIFICATIONS:
+            text = pattern.sub(replacement, text)
     return " ".join(text.split())
 
 
-def tokenize(tokenizer: Tokenizer, text: str) -> Tokens:
-    return tuple(tokenizer.encode(text).ids)
+def tokenize(tokenizer: Tokenizer, units: Sequence[Unit]) -> list[Tokens]:
+    return [tuple(encoded.ids) for encoded in tokenizer.encode_batch_fast([encoder_text(u.segment) for u in units])]
 
 
 def position_features(units: Sequence[Unit]) -> Floats:

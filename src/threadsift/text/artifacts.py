@@ -10,7 +10,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise, takewhile
+from itertools import pairwise, repeat, takewhile
 
 from threadsift.text import masks
 from threadsift.text.lines import Form, Line
@@ -60,8 +60,9 @@ def features(line: Line, previous: Line | None, words: Collection[str]) -> tuple
     tokens = _TOKEN.findall(without_prefix(line.masked))
     if len(tokens) > _MOST_TOKENS:
         tokens = tokens[: _MOST_TOKENS - 10] + tokens[-10:]
-    shapes = [_shape(token) for token in tokens] or ["none"]
-    names = [lower if (lower := token.lower()) in words else _shape(token) for token in tokens] or ["none"]
+    shapes = list(map(_shape, tokens)) or ["none"]
+    names = [word if word in words else shape for word, shape in zip(map(str.lower, tokens), shapes, strict=False)]
+    names = names or shapes
     may_be_wrapped = previous is not None and _ENDS_IN_WORDS.search(previous.masked[-40:]) is not None
     whole = [
         f"form {line.form is Form.ITEM} {line.indented}",
@@ -80,7 +81,7 @@ def features(line: Line, previous: Line | None, words: Collection[str]) -> tuple
         *names,
         *map(" ".join, pairwise(names)),
         *map("|".join, zip(shapes, shapes[1:], shapes[2:], strict=False)),
-        *("glued" + glued[1] for glued in _GLUED.findall(line.masked) if "URL" not in shapes),
+        *([] if "URL" in shapes else ["glued" + glued[1] for glued in _GLUED.findall(line.masked)]),
     ]
     return whole, averaged
 
@@ -100,19 +101,18 @@ def _score(line: Line, previous: Line | None) -> float:
         return _STRONGEST / 2
     words, weights = _model()
     whole, averaged = features(line, previous, words)
-    score = sum([weights.get(name, 0.0) for name in whole])
-    score += sum([weights.get(name, 0.0) for name in averaged]) * share(averaged)
+    score = sum(map(weights.get, whole, repeat(0.0)))
+    score += sum(map(weights.get, averaged, repeat(0.0))) * share(averaged)
     return max(-_STRONGEST, min(_STRONGEST, score + _PROSE_BIAS))
 
 
+@lru_cache(maxsize=20_000)
 def _shape(token: str) -> str:
     if len(token) > 1 and token[0] == masks.CODE_OPEN:
         return "CODE"
-    return "URL" if "://" in token else _word_shape(token[:24])
-
-
-@lru_cache(maxsize=20_000)
-def _word_shape(token: str) -> str:
+    if "://" in token:
+        return "URL"
+    token = token[:24]
     if token.isspace():
         return "SPACES"
     if not (token[0].isalnum() or token[0] == "_"):

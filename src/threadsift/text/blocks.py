@@ -31,7 +31,9 @@ _OWN = {
     ],
     Markup.PLAIN: [r"(?P<signature>^--  ?$)"],
 }
-_OPENERS = {markup: re.compile("|".join(_COMMON + own), re.MULTILINE) for markup, own in _OWN.items()}
+_OPENERS = {
+    markup: re.compile(f"(?:^|(?=[`<{{]))(?:{'|'.join(_COMMON + own)})", re.MULTILINE) for markup, own in _OWN.items()
+}
 # GitHub's alerts are written like quotes, but they are the writer's own words.
 _ALERT = re.compile(r"^(> ?\[!\w+\] *)((?:\n>.*)++)", re.MULTILINE)
 _LONGEST_FENCE = 8

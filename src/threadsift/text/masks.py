@@ -17,7 +17,7 @@ URL = r"(?:https?|ftp)://[^\s<>\x00-\x04]+"
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\u200b\ufeff\u00ad]")
-_MARKS = dict.fromkeys(map(ord, HIDDEN + CODE_OPEN + CODE_CLOSE + LINK + BLOCK))
+_MARKS = re.compile(f"[{HIDDEN}-{BLOCK}]+")
 
 
 def prepare(source: str) -> str:
@@ -28,7 +28,7 @@ def prepare(source: str) -> str:
 
 def visible(masked: str) -> str:
     """The text as a person reads it."""
-    return " ".join(masked.translate(_MARKS).split())
+    return " ".join((masked if masked.isprintable() else _MARKS.sub("", masked)).split())
 
 
 def hide(match: re.Match[str]) -> str:

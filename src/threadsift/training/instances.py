@@ -38,7 +38,7 @@ class Instance:
 def to_instance(example: Example, tokenizer: Tokenizer) -> Instance:
     opening = inputs.opening_length(example.units)
     return Instance(
-        [inputs.tokenize(tokenizer, inputs.encoder_text(unit.segment)) for unit in example.units],
+        inputs.tokenize(tokenizer, example.units),
         inputs.position_features(example.units),
         inputs.position_features(example.units[:opening]),
         _targets(Kind, [[example.kind]] if opening else [], example.kind_weight),
