@@ -58,7 +58,7 @@ def confidence(scores: Mapping[str, float], label: str | None) -> float:
 
 def _as_corrected(scores: Mapping[str, float], label: str | None) -> Mapping[str, float]:
     """A label that the scores do not favour was set by a person, and is certain."""
-    if label in scores and scores[label] == max(scores.values()):
+    if label and label in scores and scores[label] == max(scores.values()):
         return scores
     return {label: 1.0} if label else {}
 
