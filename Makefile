@@ -12,7 +12,8 @@ demo: $(DEMO)/installed
 	@echo
 	@$(DEMO)/bin/threadsift digest examples/made-up-issues.jsonl
 
-test: $(DEV)/installed
+# The demo runs first: its plain install can resolve other library versions than the test environment.
+test: demo $(DEV)/installed
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy

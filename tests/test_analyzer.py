@@ -64,6 +64,12 @@ def test_a_request_after_a_two_megabyte_log_is_found(judge, fence):
     assert [(sentence.text, sentence.role) for sentence in analysis.sentences] == [(REQUEST, Role.INTENT)]
 
 
+def test_a_huge_thread_keeps_each_label_on_its_sentence(judge):
+    comments = (Post(body="Thanks a lot!"), Post(body="Closing this as a duplicate."), Post(body="+1")) * 1500
+    found = [sentence.info_type for sentence in judge(title="PDF export", comments=comments).sentences[1:]]
+    assert found == [InfoType.SOCIAL, InfoType.ACTION_ON_ISSUE, InfoType.SOCIAL] * 1500
+
+
 def test_nothing_is_cut_off_a_long_post(judge):
     background = " ".join(f"Our team number {number} keeps its meeting notes in this app." for number in range(80))
     sentences = judge(body=f"{background} {REQUEST}").sentences

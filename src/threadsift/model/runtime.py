@@ -14,6 +14,8 @@ from threadsift.model.inputs import Floats, Tokens
 from threadsift.model.manifest import ENCODER_FILE, READER_FILE, TOKENIZER_FILE, Manifest
 
 _TOKENS_PER_BATCH = 256  # larger batches fall out of the processor's cache
+_LONGEST_STRETCH = 2000
+_OVERLAP = 100
 
 
 class Scores(NamedTuple):
@@ -60,6 +62,20 @@ class Runtime:
         return opening._replace(info_type=self._pass(vectors, features).info_type)
 
     def _pass(self, vectors: Floats, features: Floats) -> Scores:
+        """A huge thread is read in overlapping stretches, since the reader takes about 12 kB for each unit."""
+        stretches = []
+        for start in range(0, len(vectors), _LONGEST_STRETCH):
+            lead = min(start, _OVERLAP)
+            seen, own = slice(start - lead, start + _LONGEST_STRETCH + _OVERLAP), slice(lead, lead + _LONGEST_STRETCH)
+            scores = self._run_reader(vectors[seen], features[seen])
+            stretches.append(Scores(scores.kind, scores.role[own], scores.info_type[own]))
+        if len(stretches) == 1:
+            return stretches[0]
+        kinds, roles, types = zip(*stretches, strict=True)
+        kind = np.average(kinds, axis=0, weights=[len(role) for role in roles]).astype(np.float32)
+        return Scores(kind, np.concatenate(roles), np.concatenate(types))
+
+    def _run_reader(self, vectors: Floats, features: Floats) -> Scores:
         outputs = self._reader.run(list(Scores._fields), {"vectors": vectors[None], "features": features[None]})
         return Scores(*(output[0] for output in outputs))
 

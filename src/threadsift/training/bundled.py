@@ -1,6 +1,6 @@
 """Rebuilds the bundled model: `make model`.
 
-A fine-tuned MiniLM is too slow on processors without VNNI, so it serves as the teacher of a pruned copy.
+A fine-tuned MiniLM is slow on processors without VNNI, so it serves as the teacher of a pruned copy.
 """
 
 import argparse
