@@ -35,18 +35,17 @@ def asks(analysis: Analysis) -> list[Sentence]:
         candidates = intents[:1] + [s for s in intents[1:] if _ask_score(s) >= _LEAST_FURTHER_ASK]
     else:
         candidates = [s for s in best_first if s.role == Role.EXPLANATION and _ask_score(s) >= _LEAST_FURTHER_ASK][:1]
-    return sorted(_distinct(analysis, candidates)[:MOST_ASKS], key=lambda sentence: sentence.start)
+    return sorted(_distinct(analysis, candidates, MOST_ASKS), key=lambda sentence: sentence.start)
 
 
-def reasons(analysis: Analysis) -> list[Sentence]:
+def reasons(analysis: Analysis, asked: Sequence[Sentence]) -> list[Sentence]:
     """Benefits and drawbacks; where they are few, other sentences that clearly give a motive."""
-    asked = asks(analysis)
     best_first = sorted((s for s in _body(analysis) if s not in asked), key=_reason_score, reverse=True)
     stated = [s for s in best_first if s.role in _STATED_REASONS and _reason_score(s) >= _LEAST_STATED_REASON]
-    candidates = _distinct(analysis, stated + [sentence for sentence in best_first if _implies_a_reason(sentence)])
+    implied = [sentence for sentence in best_first if _implies_a_reason(sentence)]
     chosen = [
         sentence
-        for place, sentence in enumerate(candidates[:MOST_REASONS])
+        for place, sentence in enumerate(_distinct(analysis, stated + implied, MOST_REASONS))
         if sentence in stated or place < _MOST_WITH_IMPLIED_REASONS
     ]
     return sorted(chosen, key=lambda sentence: (sentence not in stated, sentence.start))
@@ -92,8 +91,8 @@ def _stands_alone(text: str) -> bool:
     return len(_words(text)) >= fewest
 
 
-def _distinct(analysis: Analysis, best_first: Iterable[Sentence]) -> list[Sentence]:
-    """The first few that repeat neither the title nor each other."""
+def _distinct(analysis: Analysis, best_first: Iterable[Sentence], count: int) -> list[Sentence]:
+    """The first `count` that repeat neither the title nor each other."""
     seen = [set(_words(without_prefix(analysis.title or "")))]
     chosen: list[Sentence] = []
     for sentence in best_first:
@@ -101,7 +100,7 @@ def _distinct(analysis: Analysis, best_first: Iterable[Sentence]) -> list[Senten
         if not any(len(words & earlier) >= len(words) * _SAME_WORDS_SHARE for earlier in seen):
             seen.append(words)
             chosen.append(sentence)
-        if len(chosen) == MOST_REASONS:
+        if len(chosen) == count:
             break
     return chosen
 

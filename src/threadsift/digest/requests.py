@@ -65,6 +65,7 @@ def make_digest(analyses: Iterable[Analysis], unsure_below: float) -> Digest:
 
 def summarize(analysis: Analysis, unsure_below: float = 0) -> Request:
     first_sentence = next(map(analysis.text_of_sentence, analysis.sentences), "(no title)")
+    asks = highlights.asks(analysis)
     return Request(
         id=analysis.id,
         project=analysis.project,
@@ -74,8 +75,8 @@ def summarize(analysis: Analysis, unsure_below: float = 0) -> Request:
         state_reason=analysis.state_reason,
         reactions=analysis.reactions or 0,
         is_unsure=highlights.confidence(analysis.scores, analysis.kind) < unsure_below,
-        asks=[analysis.text_of_sentence(sentence) for sentence in highlights.asks(analysis)],
-        reasons=[analysis.text_of_sentence(sentence) for sentence in highlights.reasons(analysis)],
+        asks=[analysis.text_of_sentence(sentence) for sentence in asks],
+        reasons=[analysis.text_of_sentence(sentence) for sentence in highlights.reasons(analysis, asks)],
     )
 
 
