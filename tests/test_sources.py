@@ -1,5 +1,4 @@
 import gzip
-import io
 import json
 
 import pytest
@@ -8,7 +7,10 @@ from hypothesis import strategies as st
 
 from threadsift import Analysis, Kind, Markup, Post, Thread, ThreadsiftError, read
 from threadsift.records import to_record
-from threadsift.sources import json_values
+from threadsift.sources import Hints, Tally
+from threadsift.sources.json_cursor import Cursor
+from threadsift.sources.json_records import json_records
+from threadsift.sources.reading import Origin, Run
 
 GH_ISSUE = {
     "id": "I_kwDOAbc",
@@ -55,16 +57,19 @@ def read_bytes(tmp_path):
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize(
     "text",
     [
         json.dumps([GH_ISSUE] * 2, ensure_ascii=False),
         json.dumps([GH_ISSUE], indent=2) * 2,
+        json.dumps([[GH_ISSUE], [GH_ISSUE]]),
+        json.dumps({"data": {"repository": {"name": "notes", "issues": {"edges": [{"node": GH_ISSUE}] * 2}}}}),
+        json.dumps({"title": "My export", "issues": [GH_ISSUE] * 2}),
         f"\r\n{json.dumps(GH_ISSUE)}\r\n\r\n{json.dumps(GH_ISSUE)}",
         (json.dumps(to_record(THREAD), ensure_ascii=False) + "\n") * 2,
     ],
-    ids=["gh", "two pages", "gh lines", "ours"],
+    ids=["gh", "two pages", "slurped", "graphql", "wrapped", "gh lines", "ours"],
 )
 def test_every_layout_gives_the_same_threads(read_bytes, text, encoding, pack):
     assert read_bytes(pack(text.encode(encoding)), name="no-ending") == [THREAD] * 2
@@ -95,7 +100,6 @@ def test_our_format_is_lenient_where_the_meaning_is_plain(read_bytes):
         ('{"id": "2", "comments": ["a"]}', '"comments" must be an object'),
         ('{"id": "2", "markup": "html"}', "markdown, jira, plain"),
         ('{"id": "2", "sentences": [{"part": 0, "start": 0}]}', "each sentence needs"),
-        ('{"id": "2", "title": "a", "description": "b"}', '"description" but no "body"'),
         ('{"id": "2", "comments": [{"text": "b"}]}', '"text" but no "body"'),
         ('{"name": "a"}', "keys here are: name"),
         ('{"a":' * 100_000, "nested too deeply"),
@@ -111,12 +115,15 @@ def test_a_broken_line_is_named(read_bytes, line, cause):
     ("name", "content", "cause"),
     [
         ("a", 'Showing 1 of 1 issues\n\n[{"number": 1}]', "line 1.*not valid JSON"),
-        ("a", "Issue key;Summary;Status\nA-1;Dark mode;Open\n", "does not read"),
         ("a.json", '[{"id": 1},\n{"id": 2}', "line 2.*cut short"),
         ("a.json", '[{"id": 1},\n{"id": "2', "line 2.*cut short"),
-        ("a.json", '{"id": 1}\n{"title": "Café"}'.encode("cp1252"), "line 2.*not UTF-8"),
         ("a.jsonl.gz", gzip.compress(b'{"id": 1}\n' * 50)[:-9], "damaged gzip"),
-        ("a.csv", "id,title\n1,Dark mode\n", "does not read"),
+        ("a.py", "print('hello')\n", "does not read"),
+        ("a.json", '{"message": "Not Found", "documentation_url": "x"}', "server's refusal.*Not Found"),
+        ("a.json", '{"total": 2, "issues": [\n{"title": "a"},\n{"title": "b"}]', "cut short.*line 3"),
+        ("a.md", "Café\n\nna".encode() + b"\xff" + "ïve".encode(), "line 3.*not UTF-8"),
+        ("a.md", "Add\nтему".encode("cp1251"), "line 2.*--encoding"),
+        ("a.md", "Café é".encode()[:-1], "line 1.*cut short"),
         ("a.txt", "12\tOPEN\tDark mode\n", "--json"),
         ("a", b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81\x8d", "not text"),
     ],
@@ -163,14 +170,38 @@ VALUES = st.recursive(
 )
 
 
-@given(st.lists(st.dictionaries(st.text(max_size=3), VALUES, max_size=3), max_size=5), st.integers(1, 9), st.booleans())
-def test_values_stream_alike_wherever_the_buffer_ends(records, chunk, as_array):
-    text = json.dumps(records, indent=1) if as_array else "\n".join(json.dumps(r, ensure_ascii=False) for r in records)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(json_values, "_CHUNK", chunk)
-        found = list(json_values.json_values(io.BytesIO(text.encode()), "utf-8", "test"))
-    assert [value for _, value in found] == records
-    assert as_array or [line for line, _ in found] == list(range(1, len(records) + 1))
+@given(st.lists(VALUES, max_size=5), st.integers(1, 9), st.sampled_from(["lines", "array", "wrapped"]))
+def test_records_stream_alike_wherever_the_buffer_ends(values, size, layout):
+    records = [{"body": value} for value in values]
+    text = {
+        "lines": "\n".join(json.dumps(record, ensure_ascii=False) for record in records),
+        "array": json.dumps(records, indent=1),
+        "wrapped": json.dumps({"total": 1.25e30, "issues": records, "next": None}),
+    }[layout]
+    chunks = (text[start : start + size] for start in range(0, len(text), size))
+    found = list(json_records(Cursor(chunks, Origin("test", None, "test", Run(Hints(), Tally())))))
+    assert [record for _, record in found] == records
+    assert layout != "lines" or [line for line, _ in found] == list(range(1, len(records) + 1))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Добавьте тёмную тему, пожалуйста"),
+        ("cp932", "ダークモードを追加してください"),
+        ("cp1252", "Résumé à é è ç, £5 ½ ° ©"),
+    ],
+)
+def test_a_code_page_is_read_and_named(tmp_path, encoding, text):
+    (path := tmp_path / "idea.txt").write_bytes(("ASCII at first.\n" * 9000 + text).encode(encoding))
+    (thread,) = read(path, tally=(tally := Tally()))
+    assert thread.body.endswith(f"\n{text}")
+    assert encoding in tally.warnings[0]
+
+
+def test_the_user_can_name_the_encoding(tmp_path):
+    (path := tmp_path / "idea.txt").write_bytes("тема".encode("koi8_r"))
+    assert next(read(path, hints=Hints(encoding="koi8_r"))).body == "тема"
 
 
 @pytest.mark.parametrize(("name", "content"), [("a.json", ""), ("a.json", "[]\n"), ("a.md", " \n")])

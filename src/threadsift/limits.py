@@ -2,3 +2,6 @@
 
 LARGEST_POST_BYTES = 10 * 1024 * 1024
 MOST_SENTENCES = 50_000
+
+# A text file or a table's cell this far past the limit is not a post at all, and its file is refused.
+LARGEST_RECORD_CHARACTERS = 4 * LARGEST_POST_BYTES

@@ -11,7 +11,7 @@ Part = Literal["title"] | int
 
 OPENING_PARTS: tuple[Part, ...] = ("title", 0)
 
-_CLOSED_STATES = {"closed", "resolved", "done", "merged"}
+CLOSED_STATES = {"closed", "resolved", "done", "merged"}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -72,7 +72,7 @@ class Thread(Post):
     def is_closed(self) -> bool | None:
         """None where the source does not say."""
         if self.state:
-            return self.state in _CLOSED_STATES
+            return self.state in CLOSED_STATES
         return True if self.closed_at else None
 
 

@@ -1,91 +1,156 @@
-"""Opens a source, and hands it to the reader for its format."""
+"""Opens sources: files, folders, gzip, zip and standard input."""
 
 import gzip
 import io
-import json
 import os
 import re
+import shutil
 import sys
+import tempfile
+import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import IO, Any
 
 from threadsift.errors import SourceError
-from threadsift.sources.document import read_document
-from threadsift.sources.json_threads import read_json_threads
+from threadsift.sources.combining import Found, combined
+from threadsift.sources.formats import GH_COMMAND, read_content
+from threadsift.sources.reading import Hints, NotAnExportError, Origin, Run, Skip, Tally, source_name
+from threadsift.sources.tables.workbook import read_workbook
 from threadsift.threads import Thread
 
-GH_COMMAND = "gh issue list --limit 1000 --json number,title,body,author,comments,url,state"
-
 _HEAD_BYTES = 4096
-_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-_MARKDOWN_SUFFIXES = {".md", ".markdown"}
-_TEXT_SUFFIXES = {"", ".txt", ".text", ".rst", *_MARKDOWN_SUFFIXES}
-# Perhaps after a stray line or two, which the JSON reader will then name.
-_STARTS_AS_JSON = re.compile(
-    r"""\s*(?:\[\s*(?:\{|\]\s*$)|\{\s*["'}]|(?:.*\n){1,3}(?:\[\s*)?\{\s*"(?:id|number|title|body|author)":)"""
-)
-# Read as one document, these would give a wrong answer with no warning.
-_ANOTHER_FORMAT = re.compile(
-    r"""\s*(?:<\?xml|<!doctype|<html|<rss|PK\x03\x04|%PDF|From .*\d\d:\d\d:\d\d \d{4}|\d+\t(?:open|closed)\t"""
-    r"""|(?:"?\w[\w /()-]*+"?[,;\t])*"?(?:id|key|title|summary|description|body|text)"?[,;\t]\S)""",
-    re.IGNORECASE,
-)
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_IN_A_WORKBOOK = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_HIDDEN = re.compile(r"\.|~\$|__MACOSX$")
+_ABOUT_THE_FOLDER = re.compile(r"(?:readme|licen[cs]e|copying|notice|changelog)(?:\.(?:md|txt|rst))?", re.IGNORECASE)
 
 
-def read(source: str | os.PathLike[str]) -> Iterator[Thread]:
-    """Stream the threads of a file, or of standard input for "-". Either may be gzipped.
+def read_sources(sources: Sequence[str | os.PathLike[str]], hints: Hints, tally: Tally) -> Iterator[Thread]:
+    run = Run(hints, tally, is_one_file=len(sources) == 1 and not _holds_files(sources[0]))
+    found = (each for source in sources for each in _read_source(source, run))
+    for thread in combined(found, run):
+        tally.threads += 1
+        tally.comments += len(thread.comments)
+        yield thread
 
-    It reads threadsift's JSON Lines, the output of `gh issue list --json`, and one text or Markdown document.
-    """
+
+def _holds_files(source: str | os.PathLike[str]) -> bool:
+    if source == "-":
+        return False
+    with suppress(OSError, zipfile.BadZipFile):  # reading it will name the fault
+        if Path(source).is_file():
+            with zipfile.ZipFile(source) as archive:
+                return _IN_A_WORKBOOK.isdisjoint(archive.namelist())
+        return Path(source).is_dir()
+    return False
+
+
+def _read_source(source: str | os.PathLike[str], run: Run) -> Iterator[Found]:
     path = None if source == "-" else Path(source)
-    name = source_name(source)
+    origin = Origin(source_name(source), path, path.name if path else "stdin", run)
+    pieces, is_empty = run.pieces, True
+    with _explained(origin):
+        for found in _read_folder(path, run) if path and path.is_dir() else _read_file(origin):
+            is_empty = False
+            yield found
+    if is_empty and run.pieces == pieces:
+        run.tally.empty_sources.append(origin.name)
+
+
+def _read_folder(folder: Path, run: Run) -> Iterator[Found]:
+    def fail(error: OSError) -> None:
+        raise SourceError(f"{error.filename} cannot be read: {error.strerror}.")
+
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = sorted((name for name in folders if not _HIDDEN.match(name)), key=_natural_order)
+        for name in sorted(names, key=_natural_order):
+            if not _HIDDEN.match(name) and (path := Path(parent, name)).is_file():
+                origin = Origin(str(path), path, path.relative_to(folder).as_posix(), run)
+                yield from _among_others(_read_file(origin), origin)
+
+
+def _among_others(found: Iterator[Found], origin: Origin) -> Iterator[Found]:
     try:
-        with _open(path) as stream:
-            yield from _read_stream(stream, path, name)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise SourceError(f"{name} is a damaged gzip file ({error}). Download or export it again.") from None
-    except FileNotFoundError:
-        cure = f"For a GitHub repository, run: {GH_COMMAND} --repo OWNER/REPO | threadsift digest -"
-        is_repository = re.fullmatch(r"https?://.*|[\w-]+/[\w-]+", os.fspath(source))
-        raise SourceError(f"{name}: no such file. {cure if is_repository else 'Check the path.'}") from None
-    except IsADirectoryError:
-        raise SourceError(f"{name} is a folder. Name the files in it instead.") from None
-    except OSError as error:
-        raise SourceError(f"{name} cannot be read: {error.strerror}.") from None
+        if _ABOUT_THE_FOLDER.fullmatch(PurePath(origin.short_name).name):
+            raise NotAnExportError(f"{origin.name} is about its folder. Name it to have it read.")
+        with _explained(origin):
+            yield from found
+    except NotAnExportError as error:
+        origin.run.tally.skip(Skip.FILE)
+        origin.run.tally.warnings.append(f"skipped: {error}")
 
 
-def source_name(source: str | os.PathLike[str]) -> str:
-    return "standard input" if source == "-" else os.fspath(source)
+def _read_file(origin: Origin) -> Iterator[Found]:
+    with (
+        origin.path.open("rb") if origin.path else nullcontext(sys.stdin.buffer if sys.stdin else io.BytesIO()) as file
+    ):
+        yield from _read_stream(file, origin, may_hold_files=True)
 
 
-def _open(path: Path | None) -> AbstractContextManager[Any]:
-    return path.open("rb") if path else nullcontext(sys.stdin.buffer if sys.stdin else io.BytesIO())
-
-
-def _read_stream(stream: io.BufferedIOBase, path: Path | None, name: str) -> Iterator[Thread]:
+def _read_stream(stream: IO[bytes], origin: Origin, *, may_hold_files: bool) -> Iterator[Found]:
     head, stream = _peek(stream)
     if head.startswith(b"\x1f\x8b"):
         head, stream = _peek(gzip.GzipFile(fileobj=stream))
-    encoding = json.detect_encoding(head)
-    start = head.decode(encoding, errors="replace")
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
-
-    is_markdown = suffix in _MARKDOWN_SUFFIXES
-    if suffix in _JSON_SUFFIXES or (not is_markdown and _STARTS_AS_JSON.match(start)):
-        yield from read_json_threads(stream, encoding, name)
-    elif suffix in _TEXT_SUFFIXES and (is_markdown or not _ANOTHER_FORMAT.match(start)):
-        yield from read_document(stream, name, path.name if path else "stdin", is_plain=suffix in (".txt", ".text"))
-    else:
-        raise SourceError(
-            f"{name} is in a format that threadsift does not read. Give it JSON Lines, a .md or .txt file, "
-            f"or the output of: {GH_COMMAND}"
-        )
+    if not head.startswith((_ZIP, _OLD_EXCEL)):
+        yield from _counted(read_content(stream, head, origin), origin)
+        return
+    with tempfile.TemporaryFile() as copy:  # these formats are read from their end
+        shutil.copyfileobj(stream, copy)
+        if head.startswith(_OLD_EXCEL) or _IN_A_WORKBOOK.intersection(zipfile.ZipFile(copy).namelist()):
+            yield from _counted(read_workbook(copy, origin), origin)
+        elif may_hold_files and "[Content_Types].xml" not in (archive := zipfile.ZipFile(copy)).namelist():
+            yield from _read_archive(archive, origin)
+        else:
+            raise NotAnExportError(f"{origin.name} is an archive or an office document. Unpack it, or save it as text.")
 
 
-def _peek(stream: io.BufferedIOBase) -> tuple[bytes, io.BufferedReader]:
+def _read_archive(archive: zipfile.ZipFile, origin: Origin) -> Iterator[Found]:
+    for member in sorted(archive.infolist(), key=lambda member: _natural_order(member.filename)):
+        path = PurePath(member.filename)
+        if member.is_dir() or any(map(_HIDDEN.match, path.parts)):
+            continue
+        inner = replace(origin, name=f"{origin.name}/{path}", path=None, short_name=member.filename)
+        try:
+            stream = archive.open(member)
+        except RuntimeError:
+            raise SourceError(f"{origin.name} is locked, or packed in an unusual way. Unpack it first.") from None
+        with stream:
+            yield from _among_others(_read_stream(stream, inner, may_hold_files=False), inner)
+
+
+def _counted(threads: Iterator[Thread], origin: Origin) -> Iterator[Found]:
+    for thread in threads:
+        yield origin, thread
+    origin.run.tally.files += 1
+
+
+@contextmanager
+def _explained(origin: Origin) -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise SourceError(f"{origin.name} is a damaged gzip file ({error}). Download or export it again.") from None
+    except zipfile.BadZipFile:
+        raise SourceError(f"{origin.name} is a zip or xlsx file that is cut short or damaged. Get it again.") from None
+    except FileNotFoundError:
+        cure = f"For a GitHub repository, run: {GH_COMMAND} --repo OWNER/REPO | threadsift digest -"
+        is_repository = re.fullmatch(r"https?://.*|[\w-]+/[\w-]+", origin.name)
+        raise SourceError(f"{origin.name}: no such file. {cure if is_repository else 'Check the path.'}") from None
+    except OSError as error:
+        raise SourceError(f"{origin.name} cannot be read: {error.strerror}.") from None
+
+
+def _natural_order(name: str) -> str:
+    """Page 2 comes before page 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
+
+
+def _peek(stream: Any) -> tuple[bytes, IO[bytes]]:
     """The first bytes, and a stream that still begins with them. A pipe's own `peek` may give just one."""
     head = stream.read(_HEAD_BYTES)
     return head, io.BufferedReader(_Rejoined(head, stream))

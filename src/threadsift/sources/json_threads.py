@@ -1,51 +1,80 @@
-"""Threads from JSON records: our own format, or what `gh` prints."""
+"""Tells which tracker wrote a JSON record, and has it translated."""
 
-import hashlib
-import io
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from threadsift.errors import SourceError
-from threadsift.records import RecordError, from_record
-from threadsift.sources import gh
-from threadsift.sources.json_values import json_values
+from threadsift.records import RecordError
+from threadsift.sources import bugzilla, discourse, gitlab, slack
+from threadsift.sources.decoding import Text
+from threadsift.sources.fields import Record, at, records_at
+from threadsift.sources.github import events, graphql, rest
+from threadsift.sources.jira import rest as jira
+from threadsift.sources.json_cursor import Cursor
+from threadsift.sources.json_records import json_records
+from threadsift.sources.reading import NotAnExportError, Origin, Skip
+from threadsift.sources.tables.flat_records import flat_thread, has_foreign_text
 from threadsift.threads import Thread
 
-_KNOWN_KEYS = {"id", "title", "body", "comments", *gh.FIELDS}
-# Other trackers' JSON keeps its text under these. Ignoring them would judge each thread on its title or on nothing.
-_OTHER_TEXT_KEYS = {"description", "fields", "text", "content", "issue", "issues", "post_stream"}
+_KEYS_OF_A_REFUSAL = {"message", "documentation_url", "status", "error", "errors", "errorMessages", "error_type"}
+_KEYS_OF_A_REFUSAL |= {"code", "documentation", "data", "ok", "warningMessages"}
 
 
-def read_json_threads(stream: io.BufferedIOBase, encoding: str, name: str) -> Iterator[Thread]:
-    for count, (line, value) in enumerate(json_values(stream, encoding, name), start=1):
+class _UnknownRecordError(RecordError):
+    pass
+
+
+def read_json_threads(text: Text, origin: Origin) -> Iterator[Thread]:
+    for count, (line, value) in enumerate(json_records(Cursor(text.chunks, origin)), start=1):
         try:
-            yield _thread(value)
+            if thread := _thread(value, origin):
+                yield thread
         except RecordError as error:
-            raise SourceError(f"{name}, line {line} (record {count}): {error}.") from None
+            is_foreign = count == 1 and isinstance(error, _UnknownRecordError)
+            message = f"{origin.name}, line {line} (record {count}): {error}."
+            raise (NotAnExportError if is_foreign else SourceError)(message) from None
 
 
-def _thread(value: Any) -> Thread:
-    if not isinstance(value, dict):
-        raise RecordError('each thread must be a JSON object, such as {"id": "1", "title": "..."}')
-    record = _with_plain_keys(value)
-    if isinstance(record.get("comments"), list):
-        record["comments"] = [_with_plain_keys(c) if isinstance(c, dict) else c for c in record["comments"]]
-    if "node_id" in record and isinstance(record.get("comments"), int):
-        raise RecordError("this comes from GitHub's REST API. Export with `gh issue list --json` instead")
-    if not _KNOWN_KEYS & record.keys():
-        raise RecordError(f'a thread has "title" and "body", but the keys here are: {", ".join(list(value)[:8])}')
-    record = gh.translate(record)
-    if record.get("id") in (None, ""):
-        record["id"] = hashlib.sha256(json.dumps([record.get("title"), record.get("body")]).encode()).hexdigest()[:8]
-    return from_record(record)
+def _thread(record: Any, origin: Origin) -> Thread | None:
+    """None for a record that is left out, or kept to be joined to others."""
+    run, tally = origin.run, origin.run.tally
+    if not isinstance(record, dict):
+        raise _UnknownRecordError('each thread must be a JSON object, such as {"id": "1", "title": "..."}')
+    if events.is_event(record):
+        run.collector(events.Webhooks).add(record, tally)
+    elif events.is_loose_comment(record):
+        run.collector(events.LooseComments).add(record)
+    elif slack.is_slack(record, origin):
+        run.collector(slack.Slack).add(record, origin)
+    elif gitlab.is_note(record):
+        tally.skip(Skip.STRAY_COMMENT)
+    elif "title" not in record and isinstance(inner := record.get("issue") or record.get("discussion"), dict):
+        return _thread(inner | ({"comments": record["comments"]} if records_at(record, "comments") else {}), origin)
+    elif jira.is_issue(record):
+        return jira.issue_thread(record, tally)
+    elif gitlab.is_issue(record):
+        return gitlab.issue_thread(record, tally)
+    elif bugzilla.is_bug(record):
+        return bugzilla.bug_thread(record, tally)
+    elif discourse.is_topic(record):
+        return discourse.topic_thread(record, tally)
+    elif rest.is_issue(record):
+        return rest.issue_thread(record, tally)
+    else:
+        return _plain_thread(record, origin)
+    return None
 
 
-def _with_plain_keys(record: dict[str, Any]) -> dict[str, Any]:
-    """Keys in lower case. One that was so already wins over another spelling."""
-    plain = {key.strip().lower(): value for key, value in record.items()} | {
-        k: v for k, v in record.items() if k.islower()
-    }
-    if "body" not in plain and (others := sorted(key for key in _OTHER_TEXT_KEYS if plain.get(key))):
-        raise RecordError(f'it has "{others[0]}" but no "body". Put the text under "body"')
-    return plain
+def _plain_thread(record: Record, origin: Origin) -> Thread | None:
+    if record.keys() <= _KEYS_OF_A_REFUSAL and (len(record) > 1 or "errors" in record) and not at(record, "data"):
+        said = record.get("message") or record.get("errorMessages") or record.get("errors") or record.get("error")
+        if said and record.keys() != {"message", "status"}:
+            raise RecordError(f"this is a server's refusal, not an export ({said!s:.200}). Fetch it again")
+    if has_foreign_text(record, origin.run.hints):
+        return flat_thread(record, origin)
+    if not graphql.has_known_keys(record):
+        raise _UnknownRecordError(
+            f'a thread has "title" and "body", but the keys here are: {", ".join(list(record)[:12])}. '
+            "Name the keys that hold its text with --title-column and --body-column"
+        )
+    return graphql.node_thread(record, origin.run.tally)

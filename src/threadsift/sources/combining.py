@@ -1,0 +1,110 @@
+"""Makes one stream of the threads of several files: no thread twice, and no two under one name."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+
+from threadsift.errors import SourceError
+from threadsift.sources.fields import stable_id
+from threadsift.sources.github.events import LooseComments
+from threadsift.sources.reading import Origin, Run, Skip
+from threadsift.sources.spool import Spool, spool
+from threadsift.threads import Analysis, Thread
+
+Found = tuple[Origin, Thread]
+
+
+@dataclass(slots=True)
+class _Entry:
+    """One thread, and where each export's copy of it is held."""
+
+    origin: Origin
+    url: str | None
+    likeness: int
+    places: list[int]
+    file: str | None  # what tells it apart, if an earlier file has another thread with its project and id
+
+
+def combined(found: Iterator[Found], run: Run) -> Iterator[Thread]:
+    """One file streams. Several are read to the end first, since the last may hold a newer copy of any thread."""
+    found = ((origin, _with_id(thread)) for origin, thread in _with_collected(found, run))
+    if run.is_one_file:
+        yield from (thread for _, thread in found)
+    else:
+        yield from _merged(found, run)
+    if loose := run.collectors.get(LooseComments):
+        loose.count_the_rest(run.tally)
+
+
+def _with_id(thread: Thread) -> Thread:
+    """A tracker's record may have been trimmed of its id."""
+    if thread.id:
+        return thread
+    return replace(thread, id=stable_id(thread.title, thread.body, thread.author, thread.created_at, thread.project))
+
+
+def _with_collected(found: Iterator[Found], run: Run) -> Iterator[Found]:
+    yield from found
+    for kind, collector in run.collectors.items():
+        origin = Origin(kind.__name__.lower(), None, kind.__name__.lower(), run)
+        yield from ((origin, thread) for thread in collector.threads(run.tally))
+
+
+def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
+    entries: list[_Entry] = []
+    by_name: dict[tuple[str | None, str], list[_Entry]] = {}
+    failure = None
+    with spool() as held:
+        try:
+            for origin, thread in found:
+                namesakes = by_name.setdefault((thread.project, thread.id), [])
+                # Without a project, one title is too little to go by.
+                likeness = hash((thread.title, None if thread.project and thread.title else thread.body))
+                others = [entry for entry in namesakes if entry.origin is not origin]
+                if same := next((entry for entry in others if _is_same(entry, thread.url, likeness)), None):
+                    same.places.append(held.add(thread))
+                    run.tally.skip(Skip.REPEAT)
+                    continue
+                entries.append(_Entry(origin, thread.url, likeness, [held.add(thread)], _telling_name(origin, others)))
+                if len(others) == len(namesakes):
+                    namesakes.append(entries[-1])
+        except SourceError as error:
+            failure = error  # what was read before it still comes out
+        loose = run.collectors.get(LooseComments)
+        for entry in entries:
+            thread = _newest(entry, held)
+            thread = loose.joined_to(thread, run.tally) if loose else thread
+            if entry.file:
+                project = f"{thread.project} ({entry.file})" if thread.project else entry.file
+                thread = replace(thread, project=project)
+            yield thread
+    if failure:
+        raise failure
+
+
+def _telling_name(origin: Origin, namesakes: list[_Entry]) -> str | None:
+    if not namesakes:
+        return None
+    return (
+        origin.name if any(entry.origin.short_name == origin.short_name for entry in namesakes) else origin.short_name
+    )
+
+
+def _is_same(entry: _Entry, url: str | None, likeness: int) -> bool:
+    return entry.url == url if entry.url and url else entry.likeness == likeness
+
+
+def _newest(entry: _Entry, held: Spool) -> Thread:
+    """The newest copy, with what it lacks taken from the others."""
+    copies: list[Thread] = sorted(
+        map(held.get, entry.places),
+        key=lambda copy: (copy.updated_at or "", isinstance(copy, Analysis), len(copy.comments)),
+        reverse=True,
+    )
+    thread = copies[0]
+    for older in copies[1:]:
+        # Sentences count in the text that they came with, and a reopened thread has no closing date.
+        if older.markup == thread.markup and not thread.sentences:
+            names = {field.name for field in fields(Thread)} - {"closed_at", "state_reason", "sentences", "labels"}
+            lacking = {name: getattr(older, name) for name in names if getattr(thread, name) in (None, ())}
+            thread = replace(thread, **lacking)
+    return thread

@@ -1,0 +1,1 @@
+"""Jira's issues. Its CSV and "Excel" exports are read as tables."""

@@ -1,0 +1,1 @@
+"""Mailing lists: mbox files, pipermail archives and single mails."""

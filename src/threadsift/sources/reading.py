@@ -1,0 +1,132 @@
+"""What the readers of one run share: the user's hints, the counts, and the threads that are still in pieces."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Any, Literal, Protocol, TypeVar
+
+from threadsift.errors import SourceError
+from threadsift.threads import Thread
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+class NotAnExportError(SourceError):
+    """A file holds nothing that we know as threads. In a folder, it is passed over with a warning."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hints:
+    """What the user says about files that do not say it themselves."""
+
+    title_column: str | None = None
+    body_column: str | None = None
+    date_order: DateOrder | None = None
+    encoding: str | None = None
+
+    @property
+    def names_columns(self) -> bool:
+        return bool(self.title_column or self.body_column)
+
+
+class Skip(Enum):
+    """Why something was left out, in the singular and the plural."""
+
+    PULL_REQUEST = "pull request", "pull requests"
+    SYSTEM_NOTE = "system note", "system notes"
+    PRIVATE = "private comment", "private comments"
+    RESTRICTED = "restricted comment's text", "restricted comments' texts"
+    DELETED = "deleted post", "deleted posts"
+    OTHER_EVENT = "event about no thread", "events about no thread"
+    STRAY_COMMENT = "comment without its thread", "comments without their thread"
+    STORE_REPLY = "reply to a review", "replies to reviews"
+    NO_TEXT = "row with no text", "rows with no text"
+    REPEAT = "repeat", "repeats"
+    FILE = "file", "files"
+
+
+@dataclass
+class Tally:
+    """What a run read, and what it did not."""
+
+    threads: int = 0
+    comments: int = 0
+    files: int = 0
+    skipped: Counter[Skip] = field(default_factory=Counter)
+    absent_comments: int = 0  # the source counts them, but does not hold them
+    empty_sources: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def skip(self, reason: Skip) -> None:
+        self.skipped[reason] += 1
+
+    def expect_comments(self, stated: int | None, present: int) -> None:
+        self.absent_comments += max(0, (stated or 0) - present)
+
+    def skips(self) -> str:
+        return ", ".join(_counted(self.skipped[why], *why.value) for why in Skip if self.skipped[why])
+
+    def summary(self) -> str:
+        threads, comments = _counted(self.threads, "thread", "threads"), _counted(self.comments, "comment", "comments")
+        files = f" from {self.files:,} files" if self.files > 1 else ""
+        line = f"read {threads} and {comments}{files}; skipped {self.skips() or 'nothing'}."
+        if self.absent_comments > 0:
+            line += f" The export lacks {_counted(self.absent_comments, 'comment', 'comments')} that the tracker has."
+        return line
+
+
+class Collector(Protocol):
+    """Gathers the pieces of threads, which may lie in several files, such as the mails of a list."""
+
+    def threads(self, tally: Tally) -> Iterator[Thread]: ...
+
+
+_Collector = TypeVar("_Collector", bound=Collector)
+
+
+@dataclass
+class Run:
+    hints: Hints
+    tally: Tally
+    is_one_file: bool = True
+    pieces: int = 0  # how often a collector was asked for
+    collectors: dict[type, Any] = field(default_factory=dict)
+
+    def collector(self, kind: type[_Collector]) -> _Collector:
+        self.pieces += 1
+        if kind not in self.collectors:
+            self.collectors[kind] = kind()
+        found: _Collector = self.collectors[kind]
+        return found
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The file being read."""
+
+    name: str  # as messages give it
+    path: Path | None  # None for standard input
+    short_name: str  # its path within the folder that the user named, or else its own name
+    run: Run
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.short_name.lower().removesuffix(".gz")).suffix
+
+    def error(self, line: int, problem: str) -> SourceError:
+        return SourceError(f"{self.name}, line {line}: {problem}")
+
+    def warn(self, problem: str) -> None:
+        if (warning := f"{self.name}: {problem}") not in self.run.tally.warnings[-2:]:
+            self.run.tally.warnings.append(warning)
+
+
+def source_name(source: str | os.PathLike[str]) -> str:
+    return "standard input" if source == "-" else os.fspath(source)
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"

@@ -1,0 +1,65 @@
+"""Streams the threads of a table, whatever file its rows come from."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from threadsift.sources.dates import USUAL_ORDERS, readings
+from threadsift.sources.reading import DateOrder, Origin
+from threadsift.sources.spool import spool
+from threadsift.sources.tables.columns import Cells, Layout, layout_of
+from threadsift.sources.tables.header import find_header
+from threadsift.sources.tables.rows import Row
+from threadsift.threads import Thread
+
+NumberedRow = tuple[int, Cells]
+
+SAMPLE_ROWS = 60
+_EAST_ASIAN = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
+
+
+def read_table(rows: Iterable[NumberedRow], origin: Origin) -> Iterator[Thread]:
+    filled = ((line, cells) for line, row in rows if any(cells := [cell.strip() for cell in row]))
+    sample = list(islice(filled, SAMPLE_ROWS))
+    if not sample:
+        return
+    start = find_header([cells for _, cells in sample], origin.run.hints)
+    header, sample = sample[start][1], sample[start + 1 :]
+    layout = layout_of(header, [cells for _, cells in sample if cells != header], origin)
+    yield from _dated(_data_rows(chain(sample, filled), layout, origin), layout, origin)
+
+
+def _data_rows(rows: Iterator[NumberedRow], layout: Layout, origin: Origin) -> Iterator[Cells]:
+    header = layout.header
+    for line, cells in rows:
+        if any(cells[len(header) :]):
+            problem = f"this row has {len(cells)} cells, but the header has {len(header)}"
+            raise origin.error(line, f"{problem}. Put quotes around text that holds the separator.")
+        if cells[0].lstrip('\ufeff"').rstrip('"') != header[0] or cells[1:] != header[1:]:  # pages joined end to end
+            yield cells
+
+
+def _dated(rows: Iterator[Cells], layout: Layout, origin: Origin) -> Iterator[Thread]:
+    """Rows wait from the first date like 03/04/2025 until some date shows whether the day or the month is first."""
+    tally, given = origin.run.tally, origin.run.hints.date_order
+    orders: set[DateOrder] = {given} if given else set(USUAL_ORDERS)
+    if not given and _EAST_ASIAN.search("".join(layout.header)):
+        orders.add("ymd")
+    unclear = None
+    with spool() as waiting:
+        for cells in rows:
+            for text in Row(cells, layout).dates() if len(orders) > 1 else ():
+                found = {order: value for order, value in readings(text).items() if order in orders}
+                orders = orders.intersection(found) or orders
+                if len(set(found.values())) > 1:
+                    unclear = unclear or text
+            if unclear:
+                waiting.add(cells)
+            elif thread := Row(cells, layout).thread(tally, orders):
+                yield thread
+            if unclear and len(orders) == 1:
+                break
+        if unclear and len(orders) > 1:
+            flags = " or ".join(f"--date-order {order}" for order in sorted(orders))
+            origin.warn(f"no date shows how to read {unclear!r}, so such dates stay as written. Pass {flags}.")
+        yield from filter(None, (Row(cells, layout).thread(tally, orders) for cells in chain(waiting, rows)))

@@ -1,0 +1,106 @@
+"""Streams the threads of Jira's and Bugzilla's XML. Nothing is ever fetched, and no entity is expanded."""
+
+import re
+from collections.abc import Callable, Iterator
+from html.entities import html5
+from typing import NoReturn
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from threadsift.records import RecordError
+from threadsift.sources import bugzilla
+from threadsift.sources.decoding import Text
+from threadsift.sources.jira import rss
+from threadsift.sources.reading import NotAnExportError, Origin, Tally
+from threadsift.threads import Thread
+
+# By the root's name: the name of a thread's element, and what translates it.
+_FORMATS: dict[str, tuple[str, Callable[[Element, Element, Tally], Thread | None]]] = {
+    "rss": ("item", rss.item_thread),
+    "bugzilla": ("bug", bugzilla.element_thread),
+}
+# XML forbids these, but trackers copy them from pasted logs.
+_CONTROL_CHARACTERS = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1\w));"
+)
+
+
+def read_xml_threads(text: Text, origin: Origin) -> Iterator[Thread]:
+    parser = _Parser(origin, blank_lines=text.head[: len(text.head) - len(text.head.lstrip())].count("\n"))
+    for line, element in parser.elements(text):
+        assert parser.root is not None
+        try:
+            if thread := _FORMATS[parser.root.tag][1](element, parser.root, origin.run.tally):
+                yield thread
+        except RecordError as error:
+            raise NotAnExportError(str(origin.error(line, f"{error}."))) from None
+
+
+class _Parser:
+    def __init__(self, origin: Origin, blank_lines: int) -> None:
+        self.root: Element | None = None
+        self._origin, self._blank_lines = origin, blank_lines
+        self._builder: TreeBuilder | None = None
+        self._depth = self._start_line = 0  # of the thread's element that is open
+        self._done: list[tuple[int, Element]] = []
+        # Expat fetches nothing by itself, and is given no handler that would.
+        self._expat = expat.ParserCreate("utf-8")
+        self._expat.buffer_text = True
+        self._expat.StartElementHandler = self._start
+        self._expat.EndElementHandler = self._end
+        self._expat.CharacterDataHandler = self._data
+        self._expat.EntityDeclHandler = self._refuse_entity
+        self._expat.SkippedEntityHandler = lambda name, _: self._data(html5.get(f"{name};", f"&{name};"))
+
+    def elements(self, text: Text) -> Iterator[tuple[int, Element]]:
+        is_at_end, is_at_start, held = False, True, ""
+        try:
+            for chunk in text.chunks:
+                chunk, is_at_start = held + (chunk.lstrip() if is_at_start else chunk), False
+                cut = chunk.rfind("&", -12)  # a reference may go on in the next chunk
+                chunk, held = (chunk[:cut], chunk[cut:]) if cut >= 0 else (chunk, "")
+                self._expat.Parse(_CONTROL_CHARACTERS.sub("", chunk), False)
+                yield from self._take()
+            self._expat.Parse(_CONTROL_CHARACTERS.sub("", held), False)
+            is_at_end = True
+            self._expat.Parse("", True)
+            yield from self._take()
+        except expat.ExpatError as error:
+            yield from self._take()
+            cause = expat.ErrorString(error.code)
+            problem = "the file is cut short" if is_at_end else f"this is not well-formed XML ({cause})"
+            raise self._origin.error(error.lineno + self._blank_lines, f"{problem}. Export it again.") from None
+
+    def _take(self) -> list[tuple[int, Element]]:
+        done, self._done = self._done, []
+        return done
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if self.root is None:
+            if tag not in _FORMATS:
+                raise NotAnExportError(
+                    f"{self._origin.name} is XML of a kind that threadsift does not read (<{tag}>). It reads Jira's "
+                    "and Bugzilla's; from other tools, export CSV or xlsx."
+                )
+            self.root = Element(tag, attributes)
+        elif not self._builder and tag == _FORMATS[self.root.tag][0]:
+            self._builder, self._start_line = TreeBuilder(), self._expat.CurrentLineNumber + self._blank_lines
+        if self._builder:
+            self._depth += 1
+            self._builder.start(tag, attributes)
+
+    def _end(self, tag: str) -> None:
+        if self._builder:
+            element = self._builder.end(tag)
+            self._depth -= 1
+            if not self._depth:
+                self._done.append((self._start_line, element))
+                self._builder = None
+
+    def _data(self, data: str) -> None:
+        if self._builder:
+            self._builder.data(data)
+
+    def _refuse_entity(self, name: str, *_: object) -> NoReturn:
+        problem = f"this XML declares the entity {name!r:.40}, as no tracker's export does. Remove its DOCTYPE."
+        raise self._origin.error(self._expat.CurrentLineNumber + self._blank_lines, problem)

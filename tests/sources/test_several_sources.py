@@ -1,0 +1,80 @@
+import gzip
+import io
+import tracemalloc
+
+import pytest
+
+from benchmarks.reading import WRITERS
+from threadsift import ThreadsiftError, read
+from threadsift.cli.arguments import parser
+from threadsift.cli.inputs import read_threads
+
+
+def test_equal_ids_are_told_apart(write):
+    paths = [write({"id": 1, "title": "Crash", "body": name}, name) for name in ("a.json", "b.json", "c/a.json")]
+    assert [(thread.project, thread.id, thread.body) for thread in read(*paths)] == [
+        (None, "1", "a.json"),
+        ("b.json", "1", "b.json"),
+        (str(paths[2]), "1", "c/a.json"),
+    ]
+
+
+def test_one_thread_in_two_exports_comes_once_as_its_newest(write, tally):
+    old = {"id": 1, "url": "u", "title": "Old", "updated_at": "2024-01-01", "comments": [{"body": "+1"}]}
+    new = {"id": 1, "url": "u", "title": "New", "updated_at": "2024-02-01"}
+    (thread,) = read(write(old, "old"), write(new, "new"), tally=tally)
+    assert (thread.title, len(thread.comments), tally.skips()) == ("New", 1, "1 repeat")
+
+
+def test_a_folder_is_read_in_order_and_strangers_are_named(write, tally):
+    write(gzip.compress(b"Title,Body\nb,b\n"), "all/page10.csv.gz")
+    for name, content in {
+        "README.md": "About",
+        ".git/x": "x",
+        "logo.png": b"\x89PNG\0\0\0",
+        "z/c.md": "# c\n\nc",
+    }.items():
+        write(content, f"all/{name}")
+    folder = write({"title": "a"}, "all/page2.json").parent
+    assert [thread.title for thread in read(folder, tally=tally)] == ["a", "b", "c"]
+    assert tally.summary() == "read 3 threads and 0 comments from 3 files; skipped 2 files."
+    assert "logo.png" in tally.warnings[1]
+
+
+def test_a_damaged_file_in_a_folder_is_an_error_after_what_came_before(write):
+    write({"title": "a"}, "all/1.json")
+    threads = read(write('[{"title": "cut', "all/2.json").parent)
+    assert next(threads).title == "a"
+    with pytest.raises(ThreadsiftError, match=r"2\.json, line 1.*cut short"):
+        next(threads)
+
+
+def test_the_command_takes_hints_and_closes_with_a_count(monkeypatch, capsys, write):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"No,Wish\n1,Tabs\nx,\n")))
+    options = parser().parse_args(["analyze", "-", str(write("Title,Body\nZoom,Yes\n")), "--title-column", "wish"])
+    assert [thread.title for thread in read_threads(options)] == ["Tabs", "Zoom"]
+    output = capsys.readouterr()
+    assert output.err.endswith("threadsift: read 2 threads and 0 comments from 2 files; skipped 1 row with no text.\n")
+    assert not output.out
+
+
+def test_only_pull_requests_is_an_error_that_says_so(write):
+    options = parser().parse_args(["analyze", str(write([{"number": 1, "pull_request": {"url": "u"}}]))])
+    with pytest.raises(ThreadsiftError, match=r"found no threads.*skipped 1 pull request"):
+        list(read_threads(options))
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_memory_does_not_grow_with_the_file(tmp_path, name):
+    def peak(count):
+        with (tmp_path / "export").open("w", newline="") as file:
+            WRITERS[name](file, count)
+        next(read(tmp_path / "export"))
+        tracemalloc.start()
+        try:
+            assert sum(1 for _ in read(tmp_path / "export")) == count
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(1800) < peak(600) + 300_000  # the extra threads are 600,000 bytes
