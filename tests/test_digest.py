@@ -1,88 +1,189 @@
+import io
 from dataclasses import replace
 
-from threadsift import Analysis, InfoType, Kind, Role, Sentence
-from threadsift.digest import make_digest, summarize
+import pytest
+from rich.console import Console
+
+from tests.made_up import thread
+from threadsift import Kind, Markup, Post, Thread, read
+from threadsift.digest import Filters, Origin, filtered, make_digest
+from threadsift.reports import wording
+from threadsift.reports.terminal_digest import print_digest
+from threadsift.reports.terminal_thread import print_thread
+
+ASK = "«intent|Please put tabs above the editor.»"
 
 
-def analysis(*rows, id="1", title="Tabs", kind=Kind.FEATURE, **fields):
-    """Each row is a sentence's text, its role, and that role's score."""
-    sentences = tuple(
-        Sentence(
-            part=0,
-            start=100 * place,
-            end=100 * place + len(text),
-            text=text,
-            role=role,
-            info_type=InfoType.EXPECTED_BEHAVIOR if role == Role.INTENT else InfoType.MOTIVATION,
-            scores={"role": {role: score}},
-        )
-        for place, (text, role, score) in enumerate(rows)
+@pytest.fixture
+def digest(analyzer):
+    def digest(*threads, maintainers=()):
+        return make_digest(analyzer.analyze(threads, keep_analyzed=True), analyzer.analyze, maintainers)
+
+    return digest
+
+
+def titles(requests):
+    return [request.title for request in requests]
+
+
+def said(author, text, label="social", **fields):
+    return {"author": author, "body": f"«{label}|{text}»", **fields}
+
+
+def test_open_requests_come_first_then_demand_then_recency(digest):
+    made = digest(
+        thread("Fonts", state="closed", reactions=99),
+        thread("Sync", created_at="2025-01-02T01:00:00+09:00"),
+        thread("Tags", created_at="2025-01-01T20:00:00Z"),
+        thread("Tabs", "", said("a", "+1"), said("b", "Me too.")),
+        thread("Maps", reactions=1, created_at="last Tuesday"),
     )
-    return Analysis(id=id, title=title, kind=kind, sentences=sentences, model="m", **fields)
+    assert titles(made.requests) == ["Tabs", "Maps", "Tags", "Sync", "Fonts"]
 
 
-def test_the_two_surest_asks_stand_in_written_order():
-    request = summarize(
-        analysis(
-            ("Please put tabs above the editor.", Role.INTENT, 0.8),
-            ("Maybe they could have some colour.", Role.INTENT, 0.7),
-            ("I want to reorder them by dragging.", Role.INTENT, 0.9),
-        )
-    )
-    assert request.asks == ["Please put tabs above the editor.", "I want to reorder them by dragging."]
-
-
-def test_benefits_and_drawbacks_come_first_and_other_motives_only_fill_in():
-    today = ("Each note opens in its own window.", Role.CURRENT_BEHAVIOR, 0.9)
-    background = ("Our team writes long research reports.", Role.EXPLANATION, 0.9)
-    drawback = ("Switching between them is slow and tiring.", Role.DRAWBACK, 0.6)
-    benefit = ("Tabs would save us an hour.", Role.BENEFIT, 0.6)
-    assert summarize(analysis(today, background, drawback, benefit)).reasons == [drawback[0], benefit[0]]
-    assert summarize(analysis(today, background, benefit)).reasons == [benefit[0], today[0]]
-
-
-def test_a_corrected_role_stands():
-    given = analysis(("Tabs would save us an hour.", Role.INTENT, 0.9))
-    corrected = replace(given, sentences=(replace(given.sentences[0], role=Role.BENEFIT),))
-    assert (summarize(corrected).asks, summarize(corrected).reasons) == ([], ["Tabs would save us an hour."])
-
-
-def test_fragments_and_repeats_of_the_title_are_left_out():
-    rows = [
-        ("Add tabs to the editor.", Role.INTENT, 0.9),
-        ("See https://example.com/a/b/c", Role.BENEFIT, 0.9),
-        ("Two issues with this:", Role.DRAWBACK, 0.9),
+def test_only_those_who_voice_the_need_count_as_asking_and_each_once(digest):
+    comments = [
+        said("ann", "+1"),
+        said("Ann", "I need this too."),
+        {"author": "bo", "body": "👍"},
+        said("cy", "I don't think we need this."),
+        said("di", "We could use a flex box.", "solution_discussion"),
+        said("ed", "+1", author_association="MEMBER"),
+        said("helper[bot]", "+1"),
+        said("opener", "I would love this."),
     ]
-    request = summarize(analysis(*rows, title="[Feature] Add tabs to the editor"))
-    assert (request.asks, request.reasons) == ([], [])
+    (request,) = digest(
+        thread("Tabs", ASK, *comments, author="opener", reactions=3), thread("Add tabs", ASK, author="bo", reactions=4)
+    ).requests
+    demand = request.demand
+    assert (demand.people, demand.reactions, demand.threads, demand.participants) == (3, 7, 2, 3)
+    assert [voice.author for voice in demand.voices] == ["ann"]
 
 
-def test_a_projects_own_template_text_is_never_an_ask():
-    template = ("Requests about the app should be opened in the app's repository.", Role.INTENT, 0.99)
-    own = ("Please put tabs above the editor.", Role.INTENT, 0.7)
-    others = [analysis(template, title=title, kind=Kind.BUG) for title in ["It hangs", "It crashes"]]
-    digest = make_digest([analysis(template, own), analysis(template, id="2", title="."), *others], unsure_below=0)
-    assert [request.asks for request in digest.requests] == [[own[0]]]
-    assert (digest.thread_count, digest.abstained) == (4, {"only template text": ["2"]})
+def test_one_open_thread_keeps_a_request_open_and_gives_its_status(digest):
+    closed = thread("Tabs", ASK, "«action_on_issue|Closing as a duplicate.»", state="closed", reactions=9)
+    (request,) = digest(closed, thread("Add tabs", ASK, state="open")).requests
+    assert (request.title, request.is_closed, request.card.status) == ("Add tabs", False, None)
 
 
-def test_people_who_ask_in_the_same_words_keep_their_ask():
-    ask = ("Please put tabs above the editor.", Role.INTENT, 0.9)
-    digest = make_digest([analysis(ask, title=title) for title in ["Tabs", "Layout", "Idea"]], unsure_below=0)
-    assert [request.asks for request in digest.requests] == [[ask[0]]] * 3
-
-
-def test_open_sure_and_supported_requests_come_first():
-    digest = make_digest(
-        [
-            analysis(id="closed", state="closed", reactions=99),
-            analysis(id="unsure", scores={"feature": 0.5}, reactions=50),
-            analysis(id="plain"),
-            analysis(id="supported", reactions=2),
-            analysis(id="bug", kind=Kind.BUG),
-            analysis(id="foreign", kind=None, abstained="unknown language: it reads as 'de'"),
-        ],
-        unsure_below=0.7,
+def test_the_teams_tasks_stand_apart_until_a_user_asks_too(digest):
+    made = digest(
+        thread("Fonts", author_association="OWNER"),
+        thread("Sync", author="Ana"),
+        thread("Tags", author_association="CONTRIBUTOR"),
+        thread("Tabs", "", said("user", "+1"), author="ana"),
+        maintainers=["@ana"],
     )
-    assert [request.id for request in digest.requests] == ["supported", "plain", "unsure", "closed"]
-    assert (digest.thread_count, digest.abstained) == (6, {"unknown language": ["foreign"]})
+    assert (titles(made.team), titles(made.requests)) == (["Fonts", "Sync"], ["Tabs", "Tags"])
+
+
+def test_equal_ids_stay_apart_and_a_repeated_thread_counts_once(digest):
+    tabs = thread("Tabs", id="1", project="a", reactions=5)
+    made = digest(tabs, tabs, replace(tabs, project="b"), thread("Sync", id="1", project="a"))
+    assert [(request.title, request.demand.reactions) for request in made.requests] == [
+        ("Tabs", 5),
+        ("Tabs", 5),
+        ("Sync", None),
+    ]
+    assert made.repeats == 1
+
+
+def test_a_request_labelled_as_a_bug_is_buried_if_the_model_is_sure(digest):
+    made = digest(
+        thread("Tabs", labels=("type: Bug",)),
+        thread("Sync", labels=("question",), score=0.6),
+        thread("Tags", labels=("bug", "enhancement")),
+        thread("Maps", labels=("debug tools",)),
+    )
+    assert [(request.title, request.lead.label) for request in made.buried] == [("Tabs", "type: Bug")]
+    assert (titles(made.requests), [entry.title for entry in made.doubted]) == (["Tags", "Maps"], ["Sync"])
+
+
+def test_a_comment_is_a_buried_request_only_if_it_asks_for_a_change(digest):
+    ask = "It would also be great to have an option to export notes as PDF."
+    comments = ["Printing crashes too, see #12.", "Could you please provide a stack trace?", ask]
+    bug = Thread(
+        id="1",
+        title="Crash on paste",
+        body="The editor crashes when I paste an image.",
+        state="closed",
+        comments=tuple(Post(body=body, author="kim") for body in comments),
+    )
+    (request,) = digest(bug).buried
+    assert (request.title, request.lead.origin, request.lead.part, request.is_closed) == (ask, Origin.COMMENT, 3, None)
+
+
+def test_restating_a_request_under_it_buries_nothing(digest):
+    again = "«expected_behavior|I would also like to see tabs above the editor.»"
+    made = digest(thread("Tabs", ASK, again))
+    assert (made.buried, made.requests[0].demand.people) == ((), 2)
+
+
+def test_reviews_are_taken_by_the_sentence_and_grouped(digest):
+    reviews = [
+        "Love this app, I use it daily. I wish there was a dark mode.",
+        "It crashes on start and I lost two notes. It froze twice today. Please add a dark theme.",
+        "It has everything I need, great features",
+        "I love the dark mode option",
+        "I wish I had found this sooner!",
+    ]
+    made = digest(*(Thread(id=str(n), body=body, markup=Markup.PLAIN) for n, body in enumerate(reviews)))
+    (request,) = made.requests + made.buried
+    assert {member.title for member in request.members} == {"I wish there was a dark mode.", "Please add a dark theme."}
+
+
+def test_a_projects_own_template_text_is_never_an_ask(digest):
+    template = "«intent|Requests about the app should be opened in the app's repository.»"
+    bugs = [thread(title, template, kind=Kind.BUG) for title in ["It hangs", "It crashes"]]
+    made = digest(thread("Tabs", f"{template} {ASK}"), thread(".", template), *bugs)
+    assert [[ask.text for ask in request.card.asks] for request in made.requests] == [[ASK[8:-1]]]
+    assert ([*made.abstained], made.kinds) == (["only template text"], {Kind.FEATURE: 1, Kind.BUG: 2})
+
+
+def test_it_says_what_a_source_lacks(digest):
+    full = thread(project="a", state="open", created_at="2025-01-01", reactions=0)
+    assert list(wording.caveats(digest(full))) == []
+    assert list(wording.caveats(digest(thread()))) == ["The source gives no state, dates or votes."]
+    assert list(wording.caveats(digest(full, thread(state="open")))) == [
+        "The source gives no dates or votes for 1 thread."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        (Filters(top=1), ["Offline mode"]),
+        (Filters(min_score=0.9), ["Offline mode", "Easier on the eyes"]),
+        (Filters(about="Dark Mode"), ["A night theme", "Easier on the eyes"]),
+        (Filters(about="dark mode", top=1), ["A night theme"]),
+        (Filters(about="printing"), []),
+    ],
+)
+def test_filters_keep_the_ranking_and_count_what_they_hide(digest, filters, expected):
+    made = digest(
+        thread("Offline mode", reactions=3),
+        thread("A night theme", reactions=2, score=0.6),
+        thread("Easier on the eyes", "«intent|Follow the system's dark mode setting in the sidebar.»"),
+    )
+    narrowed = filtered(made, filters)
+    assert (titles(narrowed.requests), narrowed.filtered_out) == (expected, 3 - len(expected))
+
+
+@pytest.mark.parametrize("missing", [["role"], ["info_type"], ["role", "info_type"]])
+def test_a_model_without_a_sentence_head_still_gives_a_digest_and_a_brief(analyzer, demo, missing):
+    def judge(threads):
+        for analysis in analyzer.analyze(threads):
+            sentences = (
+                replace(s, **dict.fromkeys(missing), scores={k: v for k, v in s.scores.items() if k not in missing})
+                for s in analysis.sentences
+            )
+            yield replace(analysis, sentences=tuple(sentences))
+
+    analyses = list(judge(read(demo)))
+    console = Console(file=io.StringIO(), width=200)
+    print_digest(make_digest(analyses, judge), console, details=True)
+    assert "#41 Editing on the train" in console.file.getvalue()
+    assert ("Ask         It would be great if notes" in console.file.getvalue()) == (len(missing) == 1)
+    for analysis in analyses:
+        print_thread(analysis, console)
+    assert "Thanks for the lovely app!" in console.file.getvalue()

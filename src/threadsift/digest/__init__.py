@@ -1,5 +1,39 @@
 """From analyses to what a reader wants to know. No input or output happens here."""
 
-from threadsift.digest.requests import Digest, Request, make_digest, summarize
+from threadsift.digest.brief import Brief, brief_of
+from threadsift.digest.building import make_digest
+from threadsift.digest.cards import Card, card_of
+from threadsift.digest.demand import Demand, Team, demand_of
+from threadsift.digest.entries import Entry, Line
+from threadsift.digest.filtering import filtered
+from threadsift.digest.grouping import Related
+from threadsift.digest.members import Member, Origin
+from threadsift.digest.quotes import Excerpt, Quote
+from threadsift.digest.results import Digest, Filters, Request
+from threadsift.digest.similar import Match, SimilarThreads
+from threadsift.digest.templates import with_templates_marked
 
-__all__ = ["Digest", "Request", "make_digest", "summarize"]
+__all__ = [
+    "Brief",
+    "Card",
+    "Demand",
+    "Digest",
+    "Entry",
+    "Excerpt",
+    "Filters",
+    "Line",
+    "Match",
+    "Member",
+    "Origin",
+    "Quote",
+    "Related",
+    "Request",
+    "SimilarThreads",
+    "Team",
+    "brief_of",
+    "card_of",
+    "demand_of",
+    "filtered",
+    "make_digest",
+    "with_templates_marked",
+]

@@ -1,65 +1,80 @@
 """The digest as a list in the terminal."""
 
-from itertools import groupby
+from collections import Counter
 
 from rich.console import Console
 from rich.text import Text
 
-from threadsift.digest import Digest, Request
-from threadsift.labels import Kind
-from threadsift.reports import terminal
-from threadsift.reports.terminal import counted, paragraph
+from threadsift.digest import Digest, Member, Request
+from threadsift.reports import terminal, wording
+from threadsift.reports.terminal import paragraph
+from threadsift.reports.terminal_quotes import NARROW, WIDE, Rows
 
 _MOST_IDS_LISTED = 20
+_MOST_MEMBERS_LISTED = 5
+_LONGEST_HANGING_NAME = 24
 
 
-def print_digest(digest: Digest, console: Console) -> None:
-    _print_summary(digest, console)
-    names_projects = len({request.project for request in digest.requests}) > 1
-    has_closed = any(request.is_closed for request in digest.requests)
-    for is_closed, group in groupby(digest.requests, key=lambda request: bool(request.is_closed)):
-        requests = list(group)
-        if has_closed:
-            console.print()
-            paragraph(console, f"{'Closed' if is_closed else 'Open'} ({len(requests):,})", "bold underline")
+def print_digest(digest: Digest, console: Console, *, details: bool = False) -> None:
+    """With `details`, cards are whole and no list is cut short."""
+    paragraph(console, wording.headline(digest), "bold")
+    for caveat in wording.caveats(digest):
+        paragraph(console, caveat, "dim")
+    with_project = digest.has_several_projects
+    for heading, requests in wording.sections(digest):
+        console.print()
+        paragraph(console, f"{heading} ({len(requests):,})", "bold underline")
         for request in requests:
             console.print()
-            _print_request(request, console, names_projects)
-    for cause, ids in digest.abstained.items():
-        listed = ", ".join(map(terminal.reference, ids[:_MOST_IDS_LISTED]))
-        more = f" and {len(ids) - _MOST_IDS_LISTED:,} more" if len(ids) > _MOST_IDS_LISTED else ""
+            _print_heading(request, console, with_project)
+            _print_card(request, Rows(console, WIDE if details else NARROW, with_links=details), details)
+            if request.lead.url:
+                terminal.link(console, request.lead.url, indent="  ")
+    for cause, entries in wording.unlisted(digest):
+        listed = entries if details else entries[:_MOST_IDS_LISTED]
+        names = ", ".join(wording.reference(entry, with_project=with_project) for entry in listed)
+        more = f" and {len(entries) - len(listed):,} more (--details)" if len(listed) < len(entries) else ""
         console.print()
-        paragraph(console, f"Not judged, {cause} ({len(ids):,}): {listed}{more}", "dim")
+        paragraph(console, f"{cause} ({len(entries):,}): {names}{more}", "dim")
 
 
-def _print_summary(digest: Digest, console: Console) -> None:
-    requests = counted(len(digest.requests), "request") if digest.requests else "No requests"
-    paragraph(console, f"{requests} in {counted(digest.thread_count, 'thread')}", "bold")
-    not_judged = digest.thread_count - digest.kinds.total()
-    rest = [
-        counted(digest.kinds[Kind.BUG], "bug"),
-        counted(digest.kinds[Kind.QUESTION], "question"),
-        f"{digest.kinds[Kind.OTHER]:,} other",
-        f"{not_judged:,} not judged",
-    ]
-    if rest := [count for count in rest if not count.startswith("0 ")]:
-        paragraph(console, f"Left out: {', '.join(rest)}.", "dim")
-    if digest.requests and all(request.is_closed is None for request in digest.requests):
-        paragraph(console, "The source does not say which are closed.", "dim")
+def _print_heading(request: Request, console: Console, with_project: bool) -> None:
+    name = terminal.inert(wording.reference(request.lead.entry, with_project=with_project))
+    notes = wording.notes(request)
+    title = request.title + (f" [{', '.join(notes)}]" if notes else "")
+    if len(name) <= _LONGEST_HANGING_NAME:
+        terminal.hanging(console, Text(f"{name} ", "bold"), title, "bold")
+    else:
+        paragraph(console, title, "bold")
+        terminal.hanging(console, Text("  "), name, "dim")
 
 
-def _print_request(request: Request, console: Console, names_project: bool) -> None:
-    notes = [
-        *([terminal.closed_note(request.state_reason)] if request.is_closed else []),
-        *([counted(request.reactions, "reaction")] if request.reactions else []),
-        *(["unsure"] if request.is_unsure else []),
-    ]
-    # An id that is the link itself is printed once, below.
-    name = (
-        "" if request.id == request.url else terminal.reference(request.id, request.project if names_project else None)
-    )
-    heading = request.title + (f" [{', '.join(notes)}]" if notes else "")
-    terminal.hanging(console, Text(f"{terminal.inert(name)} ".lstrip(), "bold"), heading, "bold")
-    terminal.asks_and_reasons(console, request.asks, request.reasons)
-    if request.url:
-        terminal.link(console, request.url, indent="  ")
+def _print_card(request: Request, rows: Rows, details: bool) -> None:
+    lead, card = request.lead, request.card
+    if lead.ask:
+        rows.sequel(lead.ask)
+    rows.text("Demand", wording.demand_note(request.demand))
+    if origin := wording.origin_note(lead):
+        rows.text("Found", origin)
+    held_back: Counter[str] = Counter()
+    for section, quote in card.quotes():
+        if details or section not in wording.ON_DEMAND:
+            rows.quote(wording.SECTION_NAMES[section], quote, lead.entry)
+        else:
+            held_back[wording.ON_DEMAND[section]] += 1
+    for voice in request.demand.voices if details else ():
+        rows.quote("Asks too", voice, lead.entry)
+    further = request.members[1:]
+    listed = further if details else further[:_MOST_MEMBERS_LISTED]
+    for member in listed:
+        rows.text("Same", f"{_named(member)} [{wording.match_note(member)}]", member.url)
+    if len(listed) < len(further):
+        held_back["more thread"] = len(further) - len(listed)
+    for related in request.related:
+        rows.text("Related", f"{_named(related.member)} [{related.similarity:.2f}]", related.member.url)
+    if held_back:
+        rows.text("More", f"{', '.join(wording.counted(count, noun) for noun, count in held_back.items())} (--details)")
+
+
+def _named(member: Member) -> str:
+    return f"{wording.reference(member.entry)} {member.title}"

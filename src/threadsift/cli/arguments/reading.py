@@ -1,19 +1,92 @@
 """The arguments of `digest`, `analyze` and `show`."""
 
+import re
+from argparse import ArgumentTypeError
+
 from threadsift.cli.arguments.common import AddCommand, add_model
 from threadsift.cli.arguments.sources import add_sources
+from threadsift.labels import InfoType, Role
+
+_LABELS = [*map(str, InfoType), *map(str, Role)]
 
 
 def declare(command: AddCommand) -> None:
-    digest = command("digest", "List the requests, each with its ask and its reasons.")
+    digest = command("digest", "List the requests, grouped and ranked by demand, each with its ask and its reasons.")
     add_sources(digest)
+    digest.add_argument("--top", type=_count, metavar="N", help="only the first N of each list")
+    digest.add_argument("--about", type=_subject, metavar="WORDS", help='only requests on a subject, as in "dark mode"')
+    digest.add_argument(
+        "--min-score", type=_score, metavar="SCORE", help="only what the model is this sure is a request, from 0 to 1"
+    )
+    digest.add_argument(
+        "--maintainers",
+        type=_names,
+        action="extend",
+        default=[],
+        metavar="NAME,...",
+        help="authors whose threads are the team's own tasks, besides those whom the tracker marks as members",
+    )
+    digest.add_argument(
+        "--details",
+        action="store_true",
+        help="also show how it works today, examples, workarounds, offers to help, who asked, and every link",
+    )
     add_model(digest)
 
     analyze = command("analyze", "Write each thread as a line of JSON, with its kind and its labelled sentences.")
     add_sources(analyze)
+    analyze.add_argument(
+        "--similar",
+        type=_count,
+        metavar="N",
+        help="add each thread's N nearest others; output starts once all are read",
+    )
     add_model(analyze)
 
     show = command("show", "Show one thread: a brief, then every sentence with its labels.")
     add_sources(show, several=False)
     show.add_argument("thread_id", nargs="?", metavar="ID", help="the thread's id or URL, if the source has several")
+    show.add_argument(
+        "--only",
+        type=_labels,
+        action="extend",
+        default=[],
+        metavar="LABEL,...",
+        help=f"only sentences with one of these labels: {', '.join(_LABELS)}",
+    )
     add_model(show)
+
+
+def _count(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def _score(text: str) -> float:
+    if not re.fullmatch(r"\d*[.,]?\d+", text.strip()) or (score := float(text.replace(",", "."))) > 1:
+        raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1, such as 0.9")
+    return score
+
+
+def _subject(text: str) -> str:
+    if not text.strip():
+        raise ArgumentTypeError("give a word or a few")
+    return text.strip()
+
+
+def _names(text: str) -> list[str]:
+    if names := [name.strip() for name in text.split(",") if name.strip("@ ")]:
+        return names
+    raise ArgumentTypeError("give a name, or several with commas between them")
+
+
+def _labels(text: str) -> list[str]:
+    labels = []
+    for name in _names(text):
+        spelled = re.sub("[ -]", "_", name.lower()).replace("behaviour", "behavior").removesuffix("s")
+        label = next((label for label in _LABELS if label.removesuffix("s") == spelled), None)
+        if label is None:
+            raise ArgumentTypeError(f"{name!r} is not a label. Choose from {', '.join(_LABELS)}")
+        labels.append(label)
+    return labels

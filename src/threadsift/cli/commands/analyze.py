@@ -2,16 +2,45 @@
 
 import json
 import sys
+import tempfile
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
 
 from threadsift.cli.inputs import read_analyses
 from threadsift.cli.streams import output, with_progress
+from threadsift.digest import Entry, SimilarThreads, with_templates_marked
+from threadsift.errors import ThreadsiftError
 from threadsift.model.analyzer import Analyzer
 from threadsift.records import to_record
+from threadsift.threads import OPENING_PARTS, Analysis
 
 
 def run(options: Namespace) -> None:
     with output():
         analyses = read_analyses(options, Analyzer(options.model), keep_analyzed=False)
-        for analysis in with_progress(analyses, shown=not sys.stdout.isatty()):
-            print(json.dumps(to_record(analysis)), flush=True)
+        analyses = with_progress(analyses, shown=bool(options.similar) or not sys.stdout.isatty())
+        for record in _with_similar(analyses, options.similar) if options.similar else map(to_record, analyses):
+            print(json.dumps(record), flush=True)
+
+
+def _with_similar(analyses: Iterable[Analysis], count: int) -> Iterator[dict[str, Any]]:
+    """The records wait on disk until the last thread is known. A broken source loses none of those before it."""
+    entries, failure = [], None
+    with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
+        try:
+            for analysis in analyses:
+                print(json.dumps(to_record(analysis)), file=waiting)
+                opening = tuple(sentence for sentence in analysis.sentences if sentence.part in OPENING_PARTS)
+                entries.append(Entry.of(replace(analysis, comments=(), sentences=opening)))
+        except ThreadsiftError as error:
+            failure = error
+        entries = with_templates_marked(entries)
+        similar = SimilarThreads(entries)
+        waiting.seek(0)
+        for entry, line in zip(entries, waiting, strict=True):
+            matches = [] if entry.thread.abstained else similar.nearest(entry, count)
+            yield json.loads(line) | {"similar": [{"id": m.entry.thread.id, "score": m.score} for m in matches]}
+    if failure:
+        raise failure

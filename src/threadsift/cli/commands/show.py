@@ -17,7 +17,7 @@ def run(options: Namespace) -> None:
         threads = _select(read_threads(options), options.thread_id, source_name(options.sources[0]))
         for index, analysis in enumerate(Analyzer(options.model).analyze(threads, keep_analyzed=True)):
             console.line(2 if index else 0)
-            print_thread(analysis, console)
+            print_thread(analysis, console, options.only)
 
 
 def _select(threads: Iterable[Thread], wanted: str | None, source: str) -> list[Thread]:

@@ -1,0 +1,129 @@
+"""From analyses to the digest."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from threadsift.digest import finding
+from threadsift.digest.cards import card_of
+from threadsift.digest.demand import Team, demand_of
+from threadsift.digest.entries import Entry, moment
+from threadsift.digest.grouping import group
+from threadsift.digest.members import Member, Origin
+from threadsift.digest.results import Digest, Request
+from threadsift.digest.templates import is_only_template, with_templates_marked
+from threadsift.labels import Kind
+from threadsift.threads import Analysis, Thread
+
+_LEAST_SCORE_AGAINST_A_LABEL = 0.85
+_FACTS: dict[str, Callable[[Thread], object]] = {
+    "state": lambda thread: thread.is_closed,
+    "dates": lambda thread: moment(thread.created_at),
+    "votes": lambda thread: thread.reactions,
+}
+
+
+def make_digest(analyses: Iterable[Analysis], judge: finding.Judge, maintainers: Iterable[str] = ()) -> Digest:
+    """`judge` is `Analyzer.analyze`. It reads each ask from a comment or a review once more, alone."""
+    latest: dict[object, Entry] = {}
+    count = 0
+    for analysis in analyses:
+        latest[_identity(analysis)] = Entry.of(analysis)
+        count += 1
+    entries = with_templates_marked(list(latest.values()))
+    del latest
+
+    abstained: dict[str, list[Entry]] = {}
+    judged = []
+    for entry in entries:
+        if entry.kind is None:
+            abstained.setdefault((entry.thread.abstained or "no kind given").partition(":")[0], []).append(entry)
+        elif entry.kind == Kind.FEATURE and is_only_template(entry):
+            abstained.setdefault("only template text", []).append(entry)
+        else:
+            judged.append(entry)
+
+    members, doubted = _members(judged, judge)
+    team = Team(maintainers)
+    requests = sorted(_requests(members, judged, team), key=lambda request: request.demand.rank, reverse=True)
+    lists: dict[str, list[Request]] = {"requests": [], "buried": [], "team": []}
+    for request in sorted(requests, key=lambda request: bool(request.is_closed)):
+        lists[_list_for(request, team)].append(request)
+    return Digest(
+        requests=tuple(lists["requests"]),
+        buried=tuple(lists["buried"]),
+        team=tuple(lists["team"]),
+        entries=tuple(entries),
+        abstained={reason: tuple(own) for reason, own in abstained.items()},
+        doubted=tuple(doubted),
+        lacking=_lacking(entries),
+        repeats=count - len(entries),
+    )
+
+
+def _identity(thread: Thread) -> object:
+    """Overlapping exports hold a thread twice, and its votes must not count twice."""
+    content = thread.url or (thread.title, thread.body, thread.author, thread.created_at)
+    return thread.project, thread.id, content
+
+
+def _members(entries: Sequence[Entry], judge: finding.Judge) -> tuple[list[Member], list[Entry]]:
+    members = finding.sentence_asks(entries, judge)
+    first_asks = {member.entry: member for member in reversed(members) if member.origin is Origin.FEEDBACK}
+    doubted, taken = [], set()
+    for entry in (entry for entry in entries if entry.kind == Kind.FEATURE):
+        member = finding.whole_thread(entry)
+        if member.origin is Origin.MISLABELLED and member.score < _LEAST_SCORE_AGAINST_A_LABEL:
+            doubted.append(entry)
+        elif first_ask := first_asks.get(entry):
+            taken.add(first_ask)
+            members.append(replace(member, ask=first_ask.ask, score=max(member.score, first_ask.score)))
+        elif request := member if entry.title else finding.untitled_request(member):
+            members.append(request)
+        else:
+            doubted.append(entry)
+    return [member for member in members if member not in taken], doubted
+
+
+def _requests(members: Sequence[Member], entries: Sequence[Entry], team: Team) -> Iterable[Request]:
+    asking = {member.entry for member in members if member.ask is None}
+    own_members: dict[str, list[Member]] = {}
+    background: dict[str, list[Entry]] = {}
+    for member in sorted(members, key=_precedence):
+        own_members.setdefault(member.entry.project, []).append(member)
+    for entry in entries:
+        if entry not in asking:
+            background.setdefault(entry.project, []).append(entry)
+    place = {entry: place for place, entry in enumerate(entries)}
+    groups = [found for project, own in own_members.items() for found in group(own, background.get(project, ()))]
+    for found in sorted(groups, key=lambda found: place[found.members[0].entry]):
+        yield Request(found.members, found.related, demand_of(found.members, team), card_of(found.members))
+
+
+def _precedence(member: Member) -> tuple[object, ...]:
+    """Who leads a request: a whole thread, an open one, the most supported, the oldest."""
+    created = moment(member.post.created_at)
+    return (
+        member.origin in (Origin.COMMENT, Origin.FEEDBACK),
+        bool(member.is_closed),
+        -(member.post.reactions or 0),
+        -len(member.entry.thread.comments),
+        created.timestamp() if created else float("inf"),
+    )
+
+
+def _list_for(request: Request, team: Team) -> str:
+    """A task becomes a request once somebody outside the team asks for it too."""
+    is_buried = all(member.origin is not Origin.THREAD for member in request.members)
+    if is_buried:
+        return "buried"
+    is_teams_own = all(team.wrote(member.post) for member in request.members) and not request.demand.voices
+    return "team" if is_teams_own else "requests"
+
+
+def _lacking(entries: Sequence[Entry]) -> dict[str, int]:
+    lacking = {}
+    for name, fact in _FACTS.items():
+        giving = {entry.project for entry in entries if fact(entry.thread) is not None}
+        if count := sum(entry.project not in giving for entry in entries):
+            lacking[name] = count
+    return lacking

@@ -1,0 +1,94 @@
+"""Who wants a request, in counts that a reader can check against the threads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from threadsift.digest import cues
+from threadsift.digest.entries import Entry, Line, moment
+from threadsift.digest.members import Member, Origin
+from threadsift.digest.quotes import Quote
+from threadsift.labels import InfoType
+from threadsift.text.bots import is_automatic
+from threadsift.threads import Post
+
+_TEAM_ASSOCIATIONS = {"OWNER", "MEMBER", "COLLABORATOR"}
+_VOICING_TYPES = (InfoType.SOCIAL, InfoType.MOTIVATION, InfoType.EXPECTED_BEHAVIOR, InfoType.TASK_PROGRESS, None)
+_LONGEST_BARE_VOTE = 30
+
+
+class Team:
+    """The project's own people: those whom the tracker marks so, and the `maintainers` by name."""
+
+    def __init__(self, maintainers: Iterable[str] = ()) -> None:
+        self._names = set(map(person, maintainers))
+
+    def wrote(self, post: Post) -> bool:
+        association = (post.author_association or "").upper()
+        return association in _TEAM_ASSOCIATIONS or person(post.author or "") in self._names or bool(post.is_bot)
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    people: int  # who asked in a thread of their own or voiced the need in a comment, each once
+    reactions: int | None  # None where the source gives none
+    threads: int
+    participants: int  # who commented without asking
+    voices: tuple[Quote, ...]  # for each commenter among `people`, the sentence that counted
+    latest: datetime | None  # when somebody last asked
+
+    @property
+    def rank(self) -> tuple[int, int, float]:
+        """The greater comes first."""
+        return self.people + (self.reactions or 0), self.threads, self.latest.timestamp() if self.latest else -1e18
+
+
+def demand_of(members: Sequence[Member], team: Team) -> Demand:
+    posts = {(member.entry, member.part): member.post for member in members}
+    askers = {_who(post, place) for place, post in posts.items()}
+    commenters: set[object] = set()
+    voices = []
+    for entry in dict.fromkeys(m.entry for m in members if m.origin in (Origin.THREAD, Origin.MISLABELLED)):
+        lines = entry.comment_lines()
+        for part, comment in enumerate(entry.thread.comments, 1):
+            if is_automatic(comment):
+                continue
+            commenters.add(who := _who(comment, (entry, part)))
+            if who in askers or team.wrote(comment):
+                continue
+            if voice := next(_voices(entry, part, lines.get(part, [])), None):
+                askers.add(who)
+                voices.append(voice)
+    reactions = [post.reactions for post in posts.values() if post.reactions is not None]
+    dates = (moment(post.created_at) for post in [*posts.values(), *(voice.post for voice in voices)])
+    return Demand(
+        people=len(askers),
+        reactions=sum(reactions) if reactions else None,
+        threads=len({member.entry for member in members}),
+        participants=len(commenters - askers),
+        voices=tuple(voices),
+        latest=max(filter(None, dates), default=None),
+    )
+
+
+def person(name: str) -> str:
+    return name.strip().lstrip("@").casefold()
+
+
+def _who(post: Post, place: object) -> object:
+    """A post with no author counts as a person of its own."""
+    return person(post.author or "") or place
+
+
+def _voices(entry: Entry, part: int, lines: Sequence[Line]) -> Iterator[Quote]:
+    for line in lines:
+        if line.info_type in _VOICING_TYPES and _voices_need(line.text):
+            yield Quote(entry, part, line.start, line.end, line.text)
+    body = entry.thread.text_of(part)
+    if not lines and len(body) <= _LONGEST_BARE_VOTE and _voices_need(body):  # a lone emoji makes no sentence
+        yield Quote(entry, part, 0, len(body), body.strip())
+
+
+def _voices_need(text: str) -> bool:
+    voiced = cues.VOICES_NEED.search(text)
+    return voiced is not None and not cues.DENIES_NEED.search(text, 0, voiced.end())

@@ -1,0 +1,31 @@
+"""Narrows a digest to the requests that a reader asked for. The ranking stays as it is."""
+
+from dataclasses import replace
+
+from threadsift.digest import words
+from threadsift.digest.members import Member
+from threadsift.digest.results import Digest, Filters, Request
+
+_LEAST_SHARE_IN_A_TITLE = 2 / 3
+
+
+def filtered(digest: Digest, filters: Filters) -> Digest:
+    def is_wanted(request: Request) -> bool:
+        if request.score < (filters.min_score or 0):
+            return False
+        return not filters.about or any(_is_about(member, filters.about) for member in request.members)
+
+    before = digest.requests, digest.buried, digest.team
+    requests, buried, team = after = [tuple(filter(is_wanted, listed))[: filters.top] for listed in before]
+    left_out = digest.filtered_out + sum(map(len, before)) - sum(map(len, after))
+    return replace(digest, requests=requests, buried=buried, team=team, filters=filters, filtered_out=left_out)
+
+
+def _is_about(member: Member, subject: str) -> bool:
+    """Its post has all the subject's words, or its title has most of the telling ones."""
+    text = member.title if member.ask else " ".join([member.title, *(line.text for line in member.lines())])
+    wanted, telling = words.stems(subject), words.topic(subject)
+    if not wanted:
+        return subject.casefold() in text.casefold()
+    in_title = telling & words.stems(member.title)
+    return wanted <= words.stems(text) or len(in_title) >= max(1, len(telling) * _LEAST_SHARE_IN_A_TITLE)

@@ -1,0 +1,63 @@
+"""One place where something was asked for: a whole thread, or a few sentences in one."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from threadsift.digest.entries import Entry, Line
+from threadsift.digest.quotes import Quote
+from threadsift.labels import Kind
+from threadsift.threads import Part, Post
+
+
+class Origin(StrEnum):
+    """All but the first are buried: no filter on the tracker's labels finds them."""
+
+    THREAD = "thread"
+    MISLABELLED = "mislabelled"  # a request that the tracker calls a bug or a question
+    COMMENT = "comment"
+    FEEDBACK = "feedback"  # a sentence of untitled feedback, such as an app review
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Member:
+    entry: Entry = field(repr=False)
+    origin: Origin
+    score: float  # how surely it is a request
+    ask: Quote | None = None  # the sentences that stand in for a title, in a comment or in untitled feedback
+    label: str | None = None  # the tracker's, if `MISLABELLED`
+    similarity: float = 1.0  # to the first member of its request
+    called_duplicate: Quote | None = None  # the comment that put it in its request, if its words did not
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Member":
+        """The thread as a whole."""
+        return cls(entry, Origin.THREAD, entry.score(Kind.FEATURE))
+
+    @property
+    def part(self) -> Part:
+        return self.ask.part if self.ask else 0
+
+    @property
+    def post(self) -> Post:
+        """Who asked, and when."""
+        return self.entry.post(self.part)
+
+    @property
+    def url(self) -> str | None:
+        return self.post.url or self.entry.thread.url
+
+    @property
+    def title(self) -> str:
+        if self.ask:
+            return self.ask.text
+        first_sentence = next((line.text for line in self.entry.lines if not line.is_template), "(no title)")
+        return self.entry.title or first_sentence
+
+    @property
+    def is_closed(self) -> bool | None:
+        """None where the source does not say. Closing a thread settles nothing about a side request in it."""
+        return None if self.origin is Origin.COMMENT else self.entry.thread.is_closed
+
+    def lines(self) -> list[Line]:
+        """The sentences of its post."""
+        return self.entry.own_lines(self.part)

@@ -1,0 +1,78 @@
+"""The digest's frozen results: all that a renderer needs. Every text in them is one that somebody wrote."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from threadsift.digest.cards import Card
+from threadsift.digest.demand import Demand
+from threadsift.digest.entries import Entry
+from threadsift.digest.grouping import Related
+from threadsift.digest.members import Member
+from threadsift.labels import Kind
+
+UNSURE_BELOW = 0.7
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Request:
+    members: tuple[Member, ...]
+    related: tuple[Related, ...]
+    demand: Demand
+    card: Card
+
+    @property
+    def lead(self) -> Member:
+        """The member that gives the title, the link and the status."""
+        return self.members[0]
+
+    @property
+    def title(self) -> str:
+        return self.lead.title
+
+    @property
+    def is_closed(self) -> bool | None:
+        """None where the source does not say. An open thread leads its request, so one open thread keeps it open."""
+        return self.lead.is_closed
+
+    @property
+    def score(self) -> float:
+        """How surely it is a request."""
+        return max(member.score for member in self.members)
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.score < UNSURE_BELOW
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    top: int | None = None  # in each list
+    min_score: float | None = None
+    about: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    """Each list of requests is ranked, with the open ones first."""
+
+    requests: tuple[Request, ...]
+    buried: tuple[Request, ...]
+    team: tuple[Request, ...]
+    entries: tuple[Entry, ...]  # every thread, of any kind or none, in the source's order
+    abstained: Mapping[str, tuple[Entry, ...]]  # by reason
+    doubted: tuple[Entry, ...]  # judged requests, but weakly and against the tracker's label, or untitled with no ask
+    lacking: Mapping[str, int]  # "state", "dates" or "votes": how many threads come from a project that gives none
+    repeats: int = 0  # threads that the sources held more than once, and that count once
+    filters: Filters = Filters()
+    filtered_out: int = 0  # requests, of all three lists
+
+    @property
+    def kinds(self) -> Counter[Kind]:
+        """Of the threads that were judged."""
+        unjudged = {entry for entries in self.abstained.values() for entry in entries}
+        return Counter(entry.kind for entry in self.entries if entry.kind and entry not in unjudged)
+
+    @property
+    def has_several_projects(self) -> bool:
+        return len({entry.project for entry in self.entries}) > 1

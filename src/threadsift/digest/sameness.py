@@ -1,0 +1,99 @@
+"""Tells the same request from its sibling.
+
+"Support Notion" and "Support Slack" share as many words as two duplicates do. What differs is that each has a word of
+its own, in the same place, which the other never says. So the score only admits a pair, and the titles decide.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from threadsift.digest import words
+from threadsift.digest.documents import Document
+
+# A word of one title alone that makes it another request, whatever the rest says.
+_DECISIVE = words.stems(
+    """not no non never without remove delete drop disable hide stop revert rollback deprecate undo off out before after
+    ios android windows linux macos mac osx iphone ipad web mobile desktop frontend backend server client cli import
+    export read write input output upload download doc test"""
+)
+_NAME = re.compile(r".*\d.*|.+[A-Z].*|.*[_+#].*")
+_DIRECTION = re.compile(r"(\w+) (?:to|into) (?:an? |the )?(\w+)")
+
+LEAST_SCORE = 0.25
+# The least score that each way of agreeing needs.
+_SAME_WORDS, _MENTIONED_WORDS, _FEW_FURTHER_WORDS, _OTHER_WORDS = 0.33, 0.38, 0.55, 0.45
+_LEAST_OVERLAP, _LEAST_OVERLAP_UNMENTIONED = 0.5, 0.62
+_LEAST_OVERLAP_OF_ASKS, _LEAST_OVERLAP_OF_OTHER_WORDS = 0.7, 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    """What a request is about, as stems."""
+
+    title: frozenset[str]
+    ask: frozenset[str]
+    mentioned: frozenset[str]
+    names: frozenset[str]  # of products, versions and identifiers in the title
+    numbers: tuple[str, ...]
+    directions: frozenset[tuple[str, str]]
+
+    @classmethod
+    def of(cls, document: Document, ask: str = "") -> "Gist":
+        title, tokens = words.topic(document.title), words.tokens(words.without_links(document.title))
+        # In A Title Like This, a capital means nothing.
+        capitals_tell = any(token.islower() for token in document.title.split()[1:] if len(token) > 3)
+        capitals_tell |= sum(token[0].isupper() for token in tokens[1:]) == 1
+        names = [
+            token
+            for token in tokens
+            if _NAME.fullmatch(token) or (capitals_tell and token[0].isupper() and not document.title.startswith(token))
+        ]
+        return cls(
+            title=frozenset(title),
+            ask=frozenset(words.topic(ask)),
+            mentioned=frozenset(title | words.stems(document.prose)),
+            names=frozenset(piece for name in names for piece in words.pieces(name)),
+            numbers=tuple(re.findall(r"\d+", document.title)),
+            directions=frozenset((words.stem(a), words.stem(b)) for a, b in _DIRECTION.findall(document.title)),
+        )
+
+
+def is_same(first: Gist, second: Gist, score: float, rarity: Callable[[str], float]) -> bool:
+    def overlap(some: frozenset[str], others: frozenset[str]) -> float:
+        return _total(some & others, rarity) / (_total(some | others, rarity) or 1)
+
+    if score < LEAST_SCORE or _conflict(first, second):
+        return False
+    own = first.title - second.title, second.title - first.title
+    is_mentioned = own[0] <= second.mentioned and own[1] <= first.mentioned
+    shared = overlap(first.title, second.title)
+    if shared and not any(own):
+        # A low score speaks against equal titles only where each has other text.
+        return score >= _SAME_WORDS or first.mentioned <= second.mentioned or second.mentioned <= first.mentioned
+    if _restates(first, second, overlap) or _restates(second, first, overlap):
+        return True
+    if all(own):
+        return is_mentioned and shared >= _LEAST_OVERLAP_OF_OTHER_WORDS and score >= _OTHER_WORDS
+    is_close = shared >= _LEAST_OVERLAP_UNMENTIONED and score >= _FEW_FURTHER_WORDS
+    return is_close or (is_mentioned and shared >= _LEAST_OVERLAP and score >= _MENTIONED_WORDS)
+
+
+def _restates(first: Gist, second: Gist, overlap: Callable[[frozenset[str], frozenset[str]], float]) -> bool:
+    """Titles can say little of each other, as "Editing on the train" and "Offline notes" do, while the asks agree."""
+    wordings = (first.title, first.ask) if first.title <= second.ask else ()
+    return any(len(own & second.ask) > 1 and overlap(own, second.ask) >= _LEAST_OVERLAP_OF_ASKS for own in wordings)
+
+
+def _conflict(first: Gist, second: Gist) -> bool:
+    differing = first.title ^ second.title
+    if differing & _DECISIVE or any((b, a) in second.directions for a, b in first.directions if a != b):
+        return True
+    if first.numbers != second.numbers and first.numbers and second.numbers:
+        return True
+    own_names = first.names & differing, second.names & differing
+    return all(own_names) or not (own_names[0] <= second.mentioned and own_names[1] <= first.mentioned)
+
+
+def _total(stems: Iterable[str], rarity: Callable[[str], float]) -> float:
+    return sum(map(rarity, sorted(stems)))  # in one order, so that every run rounds alike

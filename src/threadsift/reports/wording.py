@@ -1,0 +1,155 @@
+"""The digest's own words, the same in every format. Results hold users' text too, so a renderer must escape them."""
+
+from collections.abc import Iterator, Sequence
+
+from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request
+from threadsift.digest.entries import moment
+from threadsift.labels import Kind
+
+SECTION_NAMES = {
+    "asks": "Ask",
+    "opening": "About",
+    "reasons": "Why",
+    "today": "Today",
+    "examples": "Example",
+    "workarounds": "Workaround",
+    "offers": "Offer",
+    "status": "Status",
+    "problem": "Problem",
+    "reproduction": "Reproduce",
+    "findings": "Finding",
+    "solutions": "Proposal",
+}
+ON_DEMAND = {"today": "note on today", "examples": "example", "workarounds": "workaround", "offers": "offer to help"}
+_PLURALS = {"note on today": "notes on today", "offer to help": "offers to help"}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, noun + 's')}"
+
+
+def reference(entry: Entry, *, with_project: bool = False) -> str:
+    """How people cite a thread: "#12", "owner/repo#12" or "PROJ-12"."""
+    name, project = entry.thread.id, entry.thread.project if with_project else None
+    if "://" in name:
+        name = name.rstrip("/").replace("=", "/").rpartition("/")[2]
+    if name.isdigit():
+        return f"{project or ''}#{name}"
+    return f"{project} {name}" if project and not name.startswith(project.rpartition("/")[2]) else name
+
+
+def day(written: str | None) -> str | None:
+    """A date that is not in ISO 8601 stays as the source wrote it."""
+    parsed = moment(written)
+    return parsed.date().isoformat() if parsed else written
+
+
+def byline(quote: Quote) -> str:
+    return ", ".join(filter(None, [quote.author, day(quote.created_at)]))
+
+
+def closed_note(state_reason: str | None) -> str:
+    """GitHub's default reason, "completed", does not mean that anything was built, so it is not repeated."""
+    if (state_reason or "").lower() in ("", "completed", "reopened"):
+        return "closed"
+    return f"closed: {state_reason}".replace("_", " ")
+
+
+def notes(request: Request) -> list[str]:
+    closed = [closed_note(request.lead.entry.thread.state_reason)] if request.is_closed else []
+    return closed + (["unsure"] if request.is_unsure else [])
+
+
+def demand_note(demand: Demand) -> str:
+    counts = [
+        f"{demand.people:,} asking",
+        counted(demand.reactions, "reaction") if demand.reactions else None,
+        counted(demand.threads, "thread") if demand.threads > 1 else None,
+        counted(demand.participants, "participant") if demand.participants else None,
+        f"last {demand.latest.date()}" if demand.latest else None,
+    ]
+    return ", ".join(filter(None, counts))
+
+
+def origin_note(member: Member) -> str | None:
+    """Where a buried request was found."""
+    thread, quote = member.entry.thread, member.ask
+    if member.origin is Origin.MISLABELLED:
+        return f'labelled "{member.label}"'
+    if member.origin is Origin.COMMENT and quote:
+        by = f" by {quote.author}" if quote.author else ""
+        on = f' on "{member.entry.title}"' if member.entry.title else ""
+        return f"in comment {quote.part}{by}{on}{' (closed)' if thread.is_closed else ''}"
+    if member.origin is Origin.FEEDBACK:
+        return f"in feedback from {thread.author}" if thread.author else "in untitled feedback"
+    return None
+
+
+def match_note(member: Member) -> str:
+    """Why a further member is in its request."""
+    facts = [
+        f"{member.similarity:.2f}",
+        "called a duplicate" if member.called_duplicate else None,
+        "closed" if member.is_closed else None,
+        origin_note(member),
+    ]
+    return ", ".join(filter(None, facts))
+
+
+def sections(digest: Digest) -> Iterator[tuple[str, Sequence[Request]]]:
+    """The lists that are not empty, under their headings, in the order to read them."""
+    has_state = any(request.is_closed is not None for request in digest.requests)
+    for heading, requests in [
+        ("Open" if has_state else "Requests", [request for request in digest.requests if not request.is_closed]),
+        ("Buried requests", digest.buried),
+        ("The team's own tasks", digest.team),
+        ("Closed", [request for request in digest.requests if request.is_closed]),
+    ]:
+        if requests:
+            yield heading, requests
+
+
+def headline(digest: Digest) -> str:
+    counts = [
+        counted(len(digest.requests), "request") if digest.requests else None,
+        counted(len(digest.buried), "buried request") if digest.buried else None,
+        counted(len(digest.team), "team task") if digest.team else None,
+    ]
+    return f"{_joined(list(filter(None, counts)), 'and') or 'No requests'} in {counted(len(digest.entries), 'thread')}"
+
+
+def caveats(digest: Digest) -> Iterator[str]:
+    """What the lists leave out, and what the ranking could not use."""
+    kinds = digest.kinds
+    rest = [
+        counted(kinds[Kind.BUG], "bug"),
+        counted(kinds[Kind.QUESTION], "question"),
+        f"{kinds[Kind.OTHER]:,} other",
+        f"{len(digest.doubted):,} doubtful",
+        f"{len(digest.entries) - kinds.total():,} not judged",
+    ]
+    if rest := [count for count in rest if not count.startswith("0 ")]:
+        yield f"Other threads: {', '.join(rest)}."
+    if digest.filtered_out:
+        given = digest.filters
+        options = {"--about": given.about and f'"{given.about}"', "--min-score": given.min_score, "--top": given.top}
+        named = [f"{option} {value}" for option, value in options.items() if value]
+        yield f"Hidden by {_joined(named, 'and')}: {counted(digest.filtered_out, 'request')}."
+    if digest.repeats:
+        yield f"Counted once: {counted(digest.repeats, 'repeat')} of the same thread."
+    for count in dict.fromkeys(digest.lacking.values()):
+        facts = _joined([fact for fact, lacking in digest.lacking.items() if lacking == count], "or")
+        scope = "" if count == len(digest.entries) else f" for {counted(count, 'thread')}"
+        yield f"The source gives no {facts}{scope}."
+
+
+def unlisted(digest: Digest) -> Iterator[tuple[str, Sequence[Entry]]]:
+    """The threads that may be requests and are in no list, under the reason."""
+    if digest.doubted:
+        yield "Doubtful as requests", digest.doubted
+    for reason, entries in digest.abstained.items():
+        yield f"Not judged, {reason}", entries
+
+
+def _joined(items: Sequence[str], conjunction: str) -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
