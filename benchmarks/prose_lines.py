@@ -10,8 +10,8 @@ from typing import Any
 
 from benchmarks.command import analyze
 from threadsift import Thread
+from threadsift.overlap import best_overlaps
 from threadsift.records import from_record
-from threadsift.training.examples import best_overlap
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|$)")
 _HEADING_OR_CHECKBOX = re.compile(r"\s*(?:#{1,6}\s|\*\*.*\*\*:?\s*$|[-*+] \[[ xX]?\])")
@@ -33,7 +33,7 @@ def outcomes(records: Sequence[dict[str, Any]], analyses: Sequence[Thread]) -> d
     for record, analysis in zip(records, analyses, strict=True):
         comments, fences = (list(pattern.finditer(record["body"])) for pattern in (_COMMENT, _FENCED))
         for line, label in _labelled_lines(record):
-            kept = best_overlap(analysis.sentences, 0, *line.span(1)) is not None
+            kept = next(best_overlaps(analysis.sentences, [(0, *line.span(1))])) is not None
             text = line[1].strip()
             if label == "artifact":
                 results["Artifact lines dropped"].append(not kept)

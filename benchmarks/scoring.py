@@ -1,15 +1,14 @@
-"""Pairs right labels with predicted ones. A span that no sentence overlaps, or an abstention, is a miss."""
+"""The model card's measures, on the pairs of labels that `threadsift evaluate` counts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sklearn.metrics import accuracy_score, f1_score
 
-from threadsift import Kind, Role, Sentence, Thread
+from threadsift import Kind, Role, Thread
+from threadsift.evaluation import MISSED, label_pairs
 from threadsift.text.templates import without_prefix
-from threadsift.training.examples import best_overlap
 
-MISSED = "missed"
 Pairs = list[tuple[str, str]]
 
 
@@ -24,18 +23,11 @@ def without_title_prefix(thread: Thread) -> Thread:
 
 
 def kinds(right: Sequence[Thread], predicted: Sequence[Thread]) -> Pairs:
-    return [
-        (thread.kind, answer.kind or MISSED) for thread, answer in zip(right, predicted, strict=True) if thread.kind
-    ]
+    return _pairs("kind", right, predicted)
 
 
 def roles(right: Sequence[Thread], predicted: Sequence[Thread]) -> Pairs:
-    """On the opening post's body, not its title."""
-    return [
-        (span.role, (answer and answer.role) or MISSED)
-        for span, answer in _aligned(right, predicted)
-        if span.role and span.part == 0
-    ]
+    return _pairs("role", right, predicted)
 
 
 def coarse_roles(right: Sequence[Thread], predicted: Sequence[Thread]) -> Pairs:
@@ -45,8 +37,7 @@ def coarse_roles(right: Sequence[Thread], predicted: Sequence[Thread]) -> Pairs:
 
 
 def info_types(right: Sequence[Thread], predicted: Sequence[Thread]) -> Pairs:
-    pairs = _aligned(right, predicted)
-    return [(span.info_type, (answer and answer.info_type) or MISSED) for span, answer in pairs if span.info_type]
+    return _pairs("info_type", right, predicted)
 
 
 def requirement_f1(pairs: Pairs) -> float:
@@ -64,7 +55,6 @@ def weighted_f1(pairs: Pairs) -> float:
     return float(f1_score(*zip(*pairs, strict=True), average="weighted", zero_division=0))
 
 
-def _aligned(right: Sequence[Thread], predicted: Sequence[Thread]) -> Iterator[tuple[Sentence, Sentence | None]]:
-    for thread, answer in zip(right, predicted, strict=True):
-        for span in thread.sentences:
-            yield span, best_overlap(answer.sentences, span.part, span.start, span.end)
+def _pairs(task: str, right: Sequence[Thread], predicted: Sequence[Thread]) -> Pairs:
+    threads = zip(right, predicted, strict=True)
+    return [(label, answer) for pair in threads for of, label, answer in label_pairs(*pair) if of == task]

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from threadsift import Analyzer
+from threadsift.model.manifest import BUNDLED_FOLDER
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -47,3 +48,17 @@ def jsonl(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of an untrained BERT that is small enough to train in a second."""
+    import torch
+    from transformers import BertConfig, BertModel, TokenizersBackend
+
+    folder = tmp_path_factory.mktemp("tiny-encoder")
+    torch.manual_seed(0)
+    config = BertConfig(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=64)
+    BertModel(config).save_pretrained(folder)
+    TokenizersBackend(tokenizer_file=str(BUNDLED_FOLDER / "tokenizer.json")).save_pretrained(folder)
+    return str(folder)

@@ -1,35 +1,48 @@
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 import pytest
 import torch
 from tokenizers import Tokenizer
-from transformers import BertConfig, BertModel
+from transformers import AutoConfig, AutoModel
 
 from threadsift import Analyzer, InfoType, Kind, Role, Sentence, Thread, ThreadsiftError, read
+from threadsift.labels import LABELS
 from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.training import validation
+from threadsift.training.checkpoints import Checkpoint
+from threadsift.training.encoders import SentenceEncoder
 from threadsift.training.examples import to_examples
 from threadsift.training.export import agreement, export
 from threadsift.training.fitting import Schedule, fit
 from threadsift.training.instances import epoch_batches, to_instance
 from threadsift.training.losses import Distillation, label_loss
-from threadsift.training.network import Network, sentences_of
+from threadsift.training.network import Network, ThreadReader, sentences_of
 from threadsift.training.pruning import prune
+from threadsift.training.stopping import Stopping
 
 TOKENIZER = Tokenizer.from_file(str(BUNDLED_FOLDER / "tokenizer.json"))
-SCHEDULE = Schedule(epochs=30, sentences_per_batch=20, encoder_rate=3e-3, reader_rate=3e-3, steps_per_checkpoint=1)
+SCHEDULE = Schedule(epochs=30, encoder_rate=3e-3, reader_rate=3e-3)
+
+
+def tiny_transformer(family):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    return AutoModel.from_config(AutoConfig.for_model(family, **sizes))
 
 
 def tiny_network():
-    torch.manual_seed(0)
-    return Network(
-        BertModel(BertConfig(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=64))
-    )
+    return Network(SentenceEncoder(tiny_transformer("bert")), ThreadReader(32))
+
+
+def batches_of(examples):
+    return partial(epoch_batches, examples, TOKENIZER, 20)
 
 
 @pytest.fixture(scope="module")
 def threads(analyzer, demo):
-    return [analysis for analysis in analyzer.analyze(read(demo)) if not analysis.abstained]
+    return [analysis for analysis in analyzer.analyze(islice(read(demo), 8)) if not analysis.abstained]
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +51,9 @@ def instances(threads):
 
 
 @pytest.fixture(scope="module")
-def trained(threads, tmp_path_factory):
+def trained(threads):
     network = tiny_network()
-    fit(network, to_examples(threads), TOKENIZER, SCHEDULE, tmp_path_factory.mktemp("run") / "tiny.pt")
+    fit(network, batches_of(to_examples(threads)), SCHEDULE)
     return network
 
 
@@ -51,17 +64,26 @@ def test_it_learns_all_three_tasks(trained, instances):
 def test_the_exported_folder_loads_and_agrees(trained, threads, instances, tmp_path):
     expected = validation.predict(trained, instances)
     calibration = sentences_of(instances)
-    export(trained, TOKENIZER, tmp_path, calibration=calibration, base_encoder="tiny", thresholds={}, languages=["en"])
+    export(
+        trained,
+        TOKENIZER,
+        tmp_path,
+        calibration=calibration,
+        base_encoder="tiny",
+        labels=LABELS,
+        thresholds={},
+        languages=["en"],
+    )
     assert min(agreement(tmp_path, instances, expected).values()) >= 0.97
     assert [analysis.kind for analysis in Analyzer(tmp_path).analyze(threads)] == [thread.kind for thread in threads]
 
 
-def test_a_pruned_student_learns_from_its_teacher_without_labels(trained, threads, instances, tmp_path):
+def test_a_pruned_student_learns_from_its_teacher_without_labels(trained, threads, instances):
     student = prune(trained, [instances], layers=1, feed_forward=8)
     (layer,) = student.encoder.transformer.encoder.layer
     assert layer.output.dense.weight.shape == (32, 8)
     kinds_only = to_examples(replace(thread, sentences=()) for thread in threads)
-    fit(student, kinds_only, TOKENIZER, replace(SCHEDULE, epochs=20), tmp_path / "student.pt", Distillation(trained))
+    fit(student, batches_of(kinds_only), replace(SCHEDULE, epochs=20), loss=Distillation(trained))
     assert validation.measure(validation.predict(student, instances), instances)["role accuracy"] > 0.9
 
 
@@ -83,14 +105,40 @@ def test_a_stopped_run_resumes_to_the_same_weights(threads, tmp_path):
             raise KeyboardInterrupt
         return label_loss(network, batch)
 
+    def run(network, name, taught=examples, loss=label_loss):
+        checkpoint = Checkpoint(tmp_path / name, taught, steps_apart=1)
+        stopping = Stopping(lambda last_loss: -last_loss, patience=99, steps_per_check=2)
+        fit(network, batches_of(taught), schedule, loss=loss, stopping=stopping, checkpoint=checkpoint)
+
     straight, resumed = tiny_network(), tiny_network()
-    fit(straight, examples, TOKENIZER, schedule, tmp_path / "straight.pt")
+    run(straight, "straight")
     with pytest.raises(KeyboardInterrupt):
-        fit(tiny_network(), examples, TOKENIZER, schedule, tmp_path / "stopped.pt", stopping_loss)
-    fit(resumed, examples, TOKENIZER, schedule, tmp_path / "stopped.pt")
+        run(tiny_network(), "stopped", loss=stopping_loss)
+    run(resumed, "stopped")
     torch.testing.assert_close(resumed.state_dict(), straight.state_dict())
     with pytest.raises(ThreadsiftError, match="other threads or settings"):
-        fit(resumed, examples[1:], TOKENIZER, schedule, tmp_path / "stopped.pt")
+        run(resumed, "stopped", taught=examples[1:])
+
+
+def test_stopping_early_keeps_the_best_weights(threads):
+    network, scores, seen = tiny_network(), [0.2, 0.5, 0.4, 0.5, 0.9], []
+
+    def score(_):
+        seen.append(network.reader.kind.weight.clone())
+        return scores[len(seen) - 1]
+
+    fit(network, batches_of(to_examples(threads)), SCHEDULE, stopping=Stopping(score, patience=2))
+    assert len(seen) == 4
+    assert torch.equal(network.reader.kind.weight, seen[1])
+    assert not torch.equal(seen[1], seen[3])
+
+
+@pytest.mark.parametrize("family", ["bert", "distilbert", "roberta", "xlm-roberta", "mpnet"])
+def test_a_sentence_gets_the_same_vector_in_a_batch_as_alone(family):
+    encoder = SentenceEncoder(tiny_transformer(family)).eval()
+    sentences = [tuple(range(5 + length, 5 + 2 * length)) for length in (3, 70, 9, 3, 31, 32, 8)]
+    alone = torch.cat([encoder(torch.tensor([tokens])) for tokens in sentences])
+    torch.testing.assert_close(encoder.encode(sentences), alone, atol=1e-5, rtol=0)
 
 
 def test_labels_move_to_our_sentences_by_overlap():

@@ -40,3 +40,7 @@ class Markup(StrEnum):
     MARKDOWN = "markdown"
     JIRA = "jira"
     PLAIN = "plain"
+
+
+LABELS = {"kind": list(map(str, Kind)), "role": list(map(str, Role)), "info_type": list(map(str, InfoType))}
+"""By task, in the order of a model's outputs."""

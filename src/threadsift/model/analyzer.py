@@ -1,19 +1,20 @@
 """Threads in, analyses out, in order and in bounded memory."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
-from threadsift.labels import InfoType, Kind, Role
+from threadsift.labels import LABELS, InfoType, Kind, Role
 from threadsift.model import inputs
 from threadsift.model.inputs import Floats, Tokens, Unit
-from threadsift.model.manifest import BUNDLED_FOLDER, LABELS
+from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.model.runtime import Runtime, Scores, equal_length_batches
 from threadsift.model.screening import Abstention, screened_units
 from threadsift.threads import Analysis, Sentence, Thread
@@ -50,6 +51,16 @@ class Analyzer:
     def thresholds(self) -> Mapping[str, float]:
         """The scores that the model's manifest names, such as `confident_request`."""
         return self._runtime.manifest.thresholds
+
+    @property
+    def model_id(self) -> str:
+        """What each of its analyses carries as `model`."""
+        return self._runtime.manifest.id
+
+    @property
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        """By task, the labels that the model learned. For a task with none, it gives None."""
+        return self._runtime.manifest.labels
 
     def analyze(self, threads: Iterable[Thread], *, keep_analyzed: bool = False) -> Iterator[Analysis]:
         """An analysis for each thread, in order. With `keep_analyzed`, one that is an `Analysis` passes as it is.
@@ -104,38 +115,39 @@ class Analyzer:
             inputs.position_features(job.units),
             inputs.position_features(job.units[: inputs.opening_length(job.units)]),
         )
-        (kind_scores,) = _by_label("kind", scores.kind[None])
-        sentences = tuple(_sentences(job.units, scores))
+        learned = Scores(*(rows if self.labels[task] else rows[:0] for task, rows in scores._asdict().items()))
+        (kind_scores,) = _by_label("kind", learned.kind[None]) if len(learned.kind) else [{}]
+        sentences = tuple(_sentences(job.units, learned))
         return self._analysis(job.thread, kind=_best(Kind, kind_scores), scores=kind_scores, sentences=sentences)
 
     def _analysis(self, thread: Thread, **results: Any) -> Analysis:
         given = {field.name: getattr(thread, field.name) for field in fields(Thread)}
-        return Analysis(**given | results, model=self._runtime.manifest.id)
+        return Analysis(**given | results, model=self.model_id)
 
 
 def _sentences(units: list[Unit], scores: Scores) -> Iterator[Sentence]:
-    roles = _by_label("role", scores.role)
-    for index, (unit, types) in enumerate(zip(units, _by_label("info_type", scores.info_type), strict=True)):
-        if unit.segment.is_heading:
-            continue
-        has_role = index < len(roles)
-        yield Sentence(
-            part=unit.part,
-            start=unit.segment.start,
-            end=unit.segment.end,
-            text=unit.segment.text,
-            role=_best(Role, roles[index]) if has_role else None,
-            info_type=_best(InfoType, types),
-            scores={"role": roles[index], "info_type": types} if has_role else {"info_type": types},
-        )
+    """A task's rows stop where its labels do: roles end with the opening post."""
+    for unit, roles, types in zip_longest(
+        units, _by_label("role", scores.role), _by_label("info_type", scores.info_type)
+    ):
+        if not unit.segment.is_heading:
+            yield Sentence(
+                part=unit.part,
+                start=unit.segment.start,
+                end=unit.segment.end,
+                text=unit.segment.text,
+                role=_best(Role, roles),
+                info_type=_best(InfoType, types),
+                scores={task: found for task, found in (("role", roles), ("info_type", types)) if found},
+            )
 
 
 def _by_label(task: str, rows: Floats) -> list[dict[str, float]]:
     return [dict(zip(LABELS[task], row, strict=True)) for row in rows.astype(float).round(4).tolist()]
 
 
-def _best(labels: type[_Label], scores: dict[str, float]) -> _Label:
-    return labels(max(scores, key=scores.__getitem__))
+def _best(labels: type[_Label], scores: dict[str, float] | None) -> _Label | None:
+    return labels(max(scores, key=scores.__getitem__)) if scores else None
 
 
 def _windows(jobs: Iterable[_Job | Analysis]) -> Iterator[_Window]:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from threadsift.errors import ModelError
-from threadsift.labels import InfoType, Kind, Role
+from threadsift.labels import LABELS
 
 FORMAT_VERSION = 1
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"
@@ -14,8 +14,7 @@ MANIFEST_FILE = "manifest.json"
 TOKENIZER_FILE = "tokenizer.json"
 ENCODER_FILE = "encoder.onnx"
 READER_FILE = "reader.onnx"
-
-LABELS = {"kind": list(map(str, Kind)), "role": list(map(str, Role)), "info_type": list(map(str, InfoType))}
+FILES = (TOKENIZER_FILE, ENCODER_FILE, READER_FILE, MANIFEST_FILE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +22,7 @@ class Manifest:
     format_version: int = FORMAT_VERSION
     id: str
     base_encoder: str
-    labels: dict[str, list[str]]
+    labels: dict[str, list[str]]  # by task, those that it learned; the reader has outputs for all
     thresholds: dict[str, float]
     languages: list[str]
 
@@ -32,7 +31,7 @@ class Manifest:
 
     @classmethod
     def load(cls, folder: Path) -> "Manifest":
-        for name in (MANIFEST_FILE, TOKENIZER_FILE, ENCODER_FILE, READER_FILE):
+        for name in reversed(FILES):
             if not (folder / name).is_file():
                 raise ModelError(f"{folder} is not a model folder: it has no {name}.")
         path = folder / MANIFEST_FILE
@@ -44,8 +43,9 @@ class Manifest:
                     f"{FORMAT_VERSION}. Upgrade threadsift."
                 )
             manifest = cls(**{field.name: stored[field.name] for field in fields(cls)})
+            is_known = all(set(manifest.labels[task]) <= set(labels) for task, labels in LABELS.items())
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError(f"{path} is damaged ({error!r}). Export the model again.") from None
-        if manifest.labels != LABELS:
+        if not is_known:
             raise ModelError(f"{path} lists labels that this threadsift does not know. Export the model again.")
         return manifest

@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from threadsift.errors import ModelError
+from threadsift.labels import LABELS
 from threadsift.model.inputs import Floats, Tokens
 from threadsift.model.manifest import ENCODER_FILE, READER_FILE, TOKENIZER_FILE, Manifest
 
 _TOKENS_PER_BATCH = 256  # larger batches fall out of the processor's cache
 _LONGEST_STRETCH = 2000
 _OVERLAP = 100
+_WORD_STARTS = ("", "Ġ", "▁")  # as WordPiece, byte-level BPE and SentencePiece mark them
 
 
 class Scores(NamedTuple):
@@ -31,6 +34,7 @@ class Runtime:
 
     def __init__(self, folder: Path) -> None:
         self.manifest = Manifest.load(folder)
+        self.is_learned = [np.isin(LABELS[task], self.manifest.labels[task]) for task in Scores._fields]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for each of the many shapes
@@ -47,7 +51,8 @@ class Runtime:
     def knows_word(self, word: str) -> bool:
         """Whether the vocabulary has the word whole."""
         normalizer = self.tokenizer.normalizer
-        return self.tokenizer.token_to_id(normalizer.normalize_str(word) if normalizer else word) is not None
+        word = (normalizer.normalize_str(word) if normalizer else word).strip()
+        return any(self.tokenizer.token_to_id(start + word) is not None for start in _WORD_STARTS)
 
     def encode(self, batch: list[Tokens]) -> dict[Tokens, Floats]:
         """The vector of each sentence in a batch from `equal_length_batches`."""
@@ -57,7 +62,7 @@ class Runtime:
     def read(self, vectors: Floats, features: Floats, opening_features: Floats) -> Scores:
         """Kind and roles come from the opening post alone, so that they stay put when comments arrive."""
         opening = self._pass(vectors[: len(opening_features)], opening_features)
-        if len(features) == len(opening_features):
+        if len(features) == len(opening_features) or not self.manifest.labels["info_type"]:
             return opening
         return opening._replace(info_type=self._pass(vectors, features).info_type)
 
@@ -77,7 +82,15 @@ class Runtime:
 
     def _run_reader(self, vectors: Floats, features: Floats) -> Scores:
         outputs = self._reader.run(list(Scores._fields), {"vectors": vectors[None], "features": features[None]})
-        return Scores(*(output[0] for output in outputs))
+        if self.manifest.labels == LABELS:
+            return Scores(*(output[0] for output in outputs))
+        return Scores(*(_among(output[0], known) for output, known in zip(outputs, self.is_learned, strict=True)))
+
+
+def _among(probabilities: Floats, is_learned: NDArray[np.bool]) -> Floats:
+    """A label that training never showed gets no share."""
+    shares = probabilities * is_learned
+    return shares / shares.sum(axis=-1, keepdims=True).clip(min=1e-30)  # type: ignore[no-any-return]
 
 
 def equal_length_batches(sentences: Iterable[Tokens]) -> Iterator[list[Tokens]]:

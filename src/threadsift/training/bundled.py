@@ -9,38 +9,32 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
 
 from threadsift.errors import ThreadsiftError
-from threadsift.model.inputs import MOST_TOKENS
+from threadsift.labels import LABELS
 from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.text import artifacts
 from threadsift.training import line_weights, validation
-from threadsift.training.examples import to_examples
+from threadsift.training.checkpoints import Checkpoint
+from threadsift.training.encoders import SentenceEncoder, load_tokenizer, load_transformer
+from threadsift.training.examples import Example, to_examples
 from threadsift.training.export import agreement, export
-from threadsift.training.fitting import Schedule, fit
-from threadsift.training.instances import Instance, epoch_batches, to_instance, without_hints
-from threadsift.training.losses import Distillation
+from threadsift.training.fitting import Loss, Schedule, fit
+from threadsift.training.instances import epoch_batches, to_instance, without_hints
+from threadsift.training.losses import Distillation, label_loss
 from threadsift.training.mixture import Mixture, read_mixture
-from threadsift.training.network import Network, sentences_of
+from threadsift.training.network import Network, ThreadReader, sentences_of
 from threadsift.training.pruning import prune
 
 BASE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SEED = 0
+BATCH = 120  # sentences
 TEACHER = Schedule(epochs=2, seed=SEED)
 STUDENT = Schedule(epochs=3, encoder_rate=2.5e-4, reader_rate=5e-4, seed=SEED + 1)
 CLOSING = Schedule(epochs=1, encoder_rate=8e-5, reader_rate=5e-4, seed=SEED + 2)
 STUDENT_LAYERS = 4
 STUDENT_FEED_FORWARD = 768
 CALIBRATION_BATCHES = 24
-CONFIDENT_PRECISION = 0.92
-
-
-def load_tokenizer(encoder_name: str) -> Tokenizer:
-    tokenizer: Tokenizer = Tokenizer.from_pretrained(encoder_name)
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MOST_TOKENS)
-    return tokenizer
 
 
 def fit_line_weights(mixture: Mixture) -> None:
@@ -62,18 +56,20 @@ def rebuild(data: Path, added_labels: Path, checkpoints: Path) -> None:
     held_back = [to_instance(without_hints(e, headings=False), tokenizer) for e in to_examples(mixture.validation)]
     print(f"{len(examples):,} training threads, {len(held_back):,} for validation", file=sys.stderr)
 
+    def train(name: str, network: Network, taught: list[Example], schedule: Schedule, loss: Loss = label_loss) -> None:
+        checkpoint = Checkpoint(checkpoints / f"{name}.pt", schedule, taught)
+        fit(network, partial(epoch_batches, taught, tokenizer, BATCH), schedule, loss=loss, checkpoint=checkpoint)
+        _print(name, validation.measure(validation.predict(network, held_back), held_back))
+
     torch.manual_seed(SEED)
-    teacher = Network.from_pretrained(BASE_ENCODER)
-    report = partial(_report, "teacher", teacher, held_back)
-    fit(teacher, examples, tokenizer, TEACHER, checkpoints / "teacher.pt", after_epoch=report)
+    encoder = SentenceEncoder(load_transformer(BASE_ENCODER))
+    teacher = Network(encoder, ThreadReader(encoder.width))
+    train("teacher", teacher, examples, TEACHER)
 
-    calibration = epoch_batches(examples, tokenizer, TEACHER.sentences_per_batch, SEED)[:CALIBRATION_BATCHES]
+    calibration = epoch_batches(examples, tokenizer, BATCH, SEED)[:CALIBRATION_BATCHES]
     student = prune(teacher, calibration, STUDENT_LAYERS, STUDENT_FEED_FORWARD)
-    report = partial(_report, "student", student, held_back)
-    fit(student, examples, tokenizer, STUDENT, checkpoints / "student.pt", Distillation(teacher), report)
-
-    report = partial(_report, "closing", student, held_back)
-    fit(student, mixture.closing_examples(SEED), tokenizer, CLOSING, checkpoints / "closing.pt", after_epoch=report)
+    train("student", student, examples, STUDENT, Distillation(teacher))
+    train("closing", student, mixture.closing_examples(SEED), CLOSING)
 
     logits = validation.predict(student, held_back)
     export(
@@ -82,14 +78,11 @@ def rebuild(data: Path, added_labels: Path, checkpoints: Path) -> None:
         BUNDLED_FOLDER,
         calibration=[tokens for batch in calibration for tokens in sentences_of(batch)],
         base_encoder=BASE_ENCODER,
-        thresholds={"confident_request": validation.threshold_for_precision(logits, held_back, CONFIDENT_PRECISION)},
+        labels=LABELS,
+        thresholds=validation.thresholds(logits, held_back),
         languages=["en"],
     )
     _print("int8 agrees with PyTorch", agreement(BUNDLED_FOLDER, held_back, logits))
-
-
-def _report(name: str, network: Network, held_back: list[Instance], epoch: int) -> None:
-    _print(f"{name} after epoch {epoch}", validation.measure(validation.predict(network, held_back), held_back))
 
 
 def _print(title: str, figures: dict[str, float]) -> None:

@@ -6,10 +6,11 @@ from typing import Any
 
 from threadsift.labels import InfoType, Kind, Role
 from threadsift.model.inputs import Unit, opening_length, read_units
-from threadsift.threads import Part, Sentence, Thread
+from threadsift.overlap import best_overlaps
+from threadsift.threads import Sentence, Thread
 
 # Where only the kind is known, the start of the post teaches it at a fraction of the cost.
-_SENTENCES_FOR_KIND_ALONE = 7
+_SENTENCES_FOR_KIND = 7
 
 
 @dataclass(frozen=True)
@@ -24,19 +25,25 @@ class Example:
     kind_weight: float = 1.0
     sentence_weight: float = 1.0
 
+    @property
+    def has_labels(self) -> bool:
+        return bool(self.kind or any(self.roles) or any(self.info_types))
 
-def to_examples(threads: Iterable[Thread], *, coarse_roles: bool = False, **weights: Any) -> list[Example]:
+
+def to_examples(
+    threads: Iterable[Thread],
+    *,
+    coarse_roles: bool = False,
+    sentences_for_kind: int = _SENTENCES_FOR_KIND,
+    **weights: Any,
+) -> list[Example]:
     """With `coarse_roles`, "explanation" stands for that or for current behavior, as in Shi et al.'s data."""
     examples = []
     for thread in threads:
         units = list(read_units(thread))
-        spans = [
-            None
-            if unit.segment.is_heading
-            else best_overlap(thread.sentences, unit.part, unit.segment.start, unit.segment.end)
-            for unit in units
-        ]
-        if length := _useful_length(units, spans, thread.kind):
+        overlaps = best_overlaps(thread.sentences, [(u.part, u.segment.start, u.segment.end) for u in units])
+        spans = [None if unit.segment.is_heading else span for unit, span in zip(units, overlaps, strict=True)]
+        if length := _useful_length(units, spans, sentences_for_kind if thread.kind else 0):
             examples.append(
                 Example(
                     thread.id,
@@ -50,23 +57,11 @@ def to_examples(threads: Iterable[Thread], *, coarse_roles: bool = False, **weig
     return examples
 
 
-def best_overlap(sentences: Iterable[Sentence], part: Part, start: int, end: int) -> Sentence | None:
-    """The sentence that shares the most characters with a span, if any shares one."""
-
-    def overlap(sentence: Sentence) -> int:
-        return min(end, sentence.end) - max(start, sentence.start)
-
-    return max((s for s in sentences if s.part == part and overlap(s) > 0), key=overlap, default=None)
-
-
-def _useful_length(units: list[Unit], spans: list[Sentence | None], kind: Kind | None) -> int:
+def _useful_length(units: list[Unit], spans: list[Sentence | None], sentences_for_kind: int) -> int:
     """Units after the last label teach nothing."""
     labelled = [index for index, span in enumerate(spans) if span]
-    if not labelled and kind:
-        opening = units[: opening_length(units)]
-        labelled = [index for index, unit in enumerate(opening) if not unit.segment.is_heading]
-        labelled = labelled[:_SENTENCES_FOR_KIND_ALONE]
-    return labelled[-1] + 1 if labelled else 0
+    opening = [index for index, unit in enumerate(units[: opening_length(units)]) if not unit.segment.is_heading]
+    return max(labelled + opening[:sentences_for_kind], default=-1) + 1
 
 
 def _roles(span: Sentence | None, coarse: bool) -> tuple[Role, ...]:

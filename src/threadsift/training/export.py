@@ -16,12 +16,12 @@ from threadsift.model import manifest
 from threadsift.model.inputs import FEATURE_COUNT, Tokens
 from threadsift.model.runtime import Runtime, Scores, equal_length_batches
 from threadsift.training.instances import Instance
-from threadsift.training.network import Logits, Network, ThreadReader, sentences_of
+from threadsift.training.network import Logits, Network, Reader, sentences_of
 from threadsift.training.quantization import quantize
 
 
 class _Probabilities(nn.Module):
-    def __init__(self, reader: ThreadReader) -> None:
+    def __init__(self, reader: Reader) -> None:
         super().__init__()
         self.reader = reader
 
@@ -34,17 +34,19 @@ def export(
     tokenizer: Tokenizer,
     folder: Path,
     *,
-    calibration: Sequence[Tokens],
+    calibration: Sequence[Tokens] | None,
     base_encoder: str,
+    labels: dict[str, list[str]],
     thresholds: dict[str, float],
     languages: list[str],
 ) -> None:
-    """The encoder becomes int8. The reader does a hundredth of the work, and stays in floating point."""
-    network.encoder.transformer.set_attn_implementation("eager")
-    tokens = torch.tensor([calibration[0]] * 2)
+    """With sentences for `calibration`, the encoder becomes int8. The reader is a hundredth of the work."""
+    network.cpu()
+    tokens = torch.tensor([tokenizer.encode("Any words will do").ids] * 2)
     encoder = _to_onnx(network.encoder, {"tokens": tokens}, ["vectors"], {0: "sentences", 1: "length"})
-    quantize(encoder, calibration)
-    width = network.encoder.transformer.config.hidden_size
+    if calibration:
+        quantize(encoder, calibration)
+    width = network.encoder.width
     reader_inputs = {"vectors": torch.zeros(1, 3, width), "features": torch.zeros(1, 3, FEATURE_COUNT)}
     reader = _to_onnx(_Probabilities(network.reader), reader_inputs, Scores._fields, {1: "units"})
 
@@ -59,14 +61,14 @@ def export(
     manifest.Manifest(
         id="threadsift-" + hashlib.sha256(b"".join(contents.values())).hexdigest()[:10],
         base_encoder=base_encoder,
-        labels=manifest.LABELS,
+        labels=labels,
         thresholds=thresholds,
         languages=languages,
     ).save(folder)
 
 
 def agreement(folder: Path, instances: Sequence[Instance], expected: Logits) -> dict[str, float]:
-    """For each task, the share of labels on which the exported model agrees with the network's logits."""
+    """For each task that it learned, the share of labels on which the exported model agrees with the network."""
     runtime = Runtime(folder)
     vectors = {}
     for batch in equal_length_batches(sentences_of(instances)):
@@ -75,9 +77,11 @@ def agreement(folder: Path, instances: Sequence[Instance], expected: Logits) -> 
         runtime.read(np.stack([vectors[tokens] for tokens in one.tokens]), one.features, one.opening_features)
         for one in instances
     ]
+    tasks = zip(Scores._fields, zip(*scores, strict=True), expected, runtime.is_learned, strict=True)
     return {
-        task: float((np.vstack(exported).argmax(axis=1) == logits.numpy().argmax(axis=1)).mean())
-        for task, exported, logits in zip(Scores._fields, zip(*scores, strict=True), expected, strict=True)
+        task: float((np.vstack(exported)[:, known].argmax(axis=1) == logits.numpy()[:, known].argmax(axis=1)).mean())
+        for task, exported, logits, known in tasks
+        if known.any()
     }
 
 

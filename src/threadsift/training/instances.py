@@ -60,7 +60,7 @@ def epoch_batches(examples: Sequence[Example], tokenizer: Tokenizer, size: int, 
         shown = (
             without_hints(example, headings=draw < _SHARE_WITHOUT_HINTS) if draw < _SHARE_WITHOUT_PREFIX else example
         )
-        instances += _windows(to_instance(shown, tokenizer))
+        instances += _windows(to_instance(shown, tokenizer), min(size // 2 + 1, _LONGEST_WINDOW), rng)
     rng.shuffle(instances)
     return in_batches(instances, size)
 
@@ -94,9 +94,10 @@ def _without_prefix(unit: Unit) -> Unit:
     return replace(unit, segment=replace(unit.segment, masked=without_prefix(unit.segment.masked)))
 
 
-def _windows(instance: Instance) -> Iterator[Instance]:
+def _windows(instance: Instance, length: int, rng: random.Random) -> Iterator[Instance]:
     """A long thread in pieces, so that no batch is all one discussion. The first holds the opening post."""
-    first = max(_LONGEST_WINDOW, instance.opening_length)
+    # Cut at other places in each epoch.
+    first = max(length if len(instance.tokens) <= length else rng.randint(length // 2, length), instance.opening_length)
     yield _cut(instance, 0, first)
     no_opening = replace(
         instance,
@@ -104,8 +105,8 @@ def _windows(instance: Instance) -> Iterator[Instance]:
         kind=instance.kind[:0],
         role=instance.role[:0],
     )
-    for start in range(first, len(instance.tokens), _LONGEST_WINDOW):
-        yield _cut(no_opening, start, start + _LONGEST_WINDOW)
+    for start in range(first, len(instance.tokens), length):
+        yield _cut(no_opening, start, start + length)
 
 
 def _cut(instance: Instance, start: int, end: int) -> Instance:

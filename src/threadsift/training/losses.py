@@ -18,22 +18,26 @@ _LABEL_SHARE = 0.4
 _VECTOR_WEIGHT = 2.0
 
 
-def targets_of(batch: Sequence[Instance]) -> list[Tensor]:
-    return [torch.from_numpy(np.concatenate([getattr(one, task) for one in batch])) for task in Logits._fields]
+def targets_of(batch: Sequence[Instance], device: torch.device | None = None) -> list[Tensor]:
+    return [torch.tensor(np.concatenate([getattr(one, t) for one in batch]), device=device) for t in Logits._fields]
 
 
-def label_loss(network: Network, batch: Sequence[Instance]) -> Tensor:
-    return joint_loss(network(batch), batch)
+def label_loss(network: Network, batch: Sequence[Instance], kind_share: float = 0.5) -> Tensor:
+    return joint_loss(network(batch), batch, kind_share)
 
 
-def joint_loss(logits: Logits, batch: Sequence[Instance]) -> Tensor:
-    """Cross-entropy over the three tasks, each counted only where its label exists."""
-    losses = []
-    for scores, targets, weight in zip(logits, targets_of(batch), _TASK_WEIGHTS, strict=True):
-        known = targets.any(dim=1)
-        right = scores[known].log_softmax(dim=1).masked_fill(targets[known] == 0, -torch.inf).logsumexp(dim=1)
-        losses.append(-weight * (right * targets[known].amax(dim=1)).sum())
+def joint_loss(logits: Logits, batch: Sequence[Instance], kind_share: float = 0.5) -> Tensor:
+    """Cross-entropy over the three tasks. `kind_share` shifts weight between the kind and the sentence labels."""
+    shares = (kind_share, 1 - kind_share, 1 - kind_share)
+    tasks = zip(logits, targets_of(batch, logits.kind.device), _TASK_WEIGHTS, shares, strict=True)
+    losses = [2 * share * weight * cross_entropies(scores, targets).sum() for scores, targets, weight, share in tasks]
     return torch.stack(losses).sum() / len(logits.info_type)
+
+
+def cross_entropies(logits: Tensor, targets: Tensor) -> Tensor:
+    """For each row, its weight times the surprise at its right labels; zero where it has none."""
+    is_wrong = (targets == 0) & targets.any(dim=1, keepdim=True)
+    return -logits.log_softmax(dim=1).masked_fill(is_wrong, -torch.inf).logsumexp(dim=1) * targets.amax(dim=1)
 
 
 class Distillation:

@@ -11,6 +11,7 @@ from threadsift.training.instances import Instance, in_batches
 from threadsift.training.losses import targets_of
 from threadsift.training.network import Logits, Network
 
+_CONFIDENT_PRECISION = 0.92
 _FEATURE = list(Kind).index(Kind.FEATURE)
 
 
@@ -18,28 +19,32 @@ def predict(network: Network, instances: Sequence[Instance]) -> Logits:
     network.eval()
     with torch.no_grad():
         outputs = [network(batch) for batch in in_batches(instances, 300)]
-    return Logits(*(torch.cat(task) for task in zip(*outputs, strict=True)))
+    return Logits(*(torch.cat(task).cpu() for task in zip(*outputs, strict=True)))
 
 
 def measure(logits: Logits, instances: Sequence[Instance]) -> dict[str, float]:
+    """A figure for each task that has labels."""
     kind, role, info_type = (
         _labelled(scores, targets) for scores, targets in zip(logits, targets_of(instances), strict=True)
     )
-    return {
-        "requirement F1": float(f1_score(kind[0] == _FEATURE, kind[1] == _FEATURE, zero_division=0)),
-        "role accuracy": float((role[0] == role[1]).float().mean()),
-        "information type weighted F1": float(f1_score(*info_type, average="weighted", zero_division=0)),
-    }
+    figures = {}
+    if len(kind[0]):
+        figures["requirement F1"] = float(f1_score(kind[0] == _FEATURE, kind[1] == _FEATURE, zero_division=0))
+    if len(role[0]):
+        figures["role accuracy"] = float((role[0] == role[1]).float().mean())
+    if len(info_type[0]):
+        figures["information type weighted F1"] = float(f1_score(*info_type, average="weighted", zero_division=0))
+    return figures
 
 
-def threshold_for_precision(logits: Logits, instances: Sequence[Instance], precision: float) -> float:
-    """The lowest feature score at which at least this share of the threads above it are requests."""
+def thresholds(logits: Logits, instances: Sequence[Instance]) -> dict[str, float]:
+    """For the manifest: the lowest feature score above which nearly all threads are requests."""
     targets = targets_of(instances)[0]
     known = targets.any(dim=1)
     scores, order = logits.kind[known].softmax(dim=1)[:, _FEATURE].sort(descending=True)
     hits = (targets[known][order, _FEATURE] > 0).cumsum(dim=0)
-    precise = scores[hits / torch.arange(1, len(hits) + 1) >= precision]
-    return round(float(precise.min()), 3) if len(precise) else 1.0
+    precise = scores[hits / torch.arange(1, len(hits) + 1) >= _CONFIDENT_PRECISION]
+    return {"confident_request": max(0.5, round(float(precise.min()), 3)) if len(precise) else 1.0}
 
 
 def _labelled(scores: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:

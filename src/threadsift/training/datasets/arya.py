@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from python_calamine import CalamineWorkbook
 
@@ -31,19 +31,32 @@ _CODES = {
 }
 
 
+class SheetRow(NamedTuple):
+    number: int  # 0 for the first row under the header
+    project: str
+    thread: str
+    code: str
+    preprocessed: str  # with CODE, URL and SCREEN_NAME for what they replace
+    sentence: Row
+
+
 def read_arya(data: Path) -> Iterator[Thread]:
+    for (project, thread), rows in groupby(read_sheet(data), key=lambda row: (row.project, row.thread)):
+        yield assemble([row.sentence for row in rows], id=thread, project=project)
+
+
+def read_sheet(data: Path) -> Iterator[SheetRow]:
     workbook = CalamineWorkbook.from_path(data / "arya" / "Corpus.xlsx")
     header, *cells = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
-    records = [dict(zip(map(str, header), row, strict=True)) for row in cells]
-    for (project, number), group in groupby(records, key=lambda record: (record["Repository"], record["Issue #"])):
-        yield assemble(list(_rows(list(group))), id=f"{project!s}#{number!s}", project=project)
-
-
-def _rows(records: list[dict[str, Any]]) -> Iterator[Row]:
-    post = 0
-    for index, record in enumerate(records):
-        part: Part = post if index else "title"
+    previous, post = None, 0
+    for number, values in enumerate(cells):
+        record = dict(zip(map(str, header), values, strict=True))
+        project, code = str(record["Repository"]), str(record["Code"])
+        thread = f"{project}#{record['Issue #']!s}"
+        post = post if thread == previous else 0
+        part: Part = post if thread == previous else "title"
         author = "opener" if record["BEGAUTH"] else "other"
-        yield Row(part, str(record["Original Text Content"]), None, _CODES.get(record["Code"]), author)
+        sentence = Row(part, str(record["Original Text Content"]), None, _CODES.get(code), author)
+        yield SheetRow(number, project, thread, code, str(record["Preprocessed Text Content"]), sentence)
         # TLOC is the sentence's place in its post, from above 0 to 1.
-        post += record["TLOC"] == 1
+        previous, post = thread, post + (record["TLOC"] == 1)

@@ -28,6 +28,12 @@ _LINE = re.compile(r"^([A-Za-z-]+)\d* ?=(.*\S)", re.MULTILINE)
 
 def read_shi(data: Path) -> Iterator[Thread]:
     """They get no kind: all are requests, and their placeholders for links and code would give that away."""
+    for project, identifier, rows in read_requests(data):
+        yield assemble(rows, id=identifier, project=project, markup=Markup.PLAIN)
+
+
+def read_requests(data: Path) -> Iterator[tuple[str, str, list[Row]]]:
+    """Each request's project, id and sentences."""
     for path in sorted((data / "fra").glob("*.txt")):
         requests: list[list[Row]] = []
         for label, text in _LINE.findall(path.read_text(encoding="utf-8-sig")):
@@ -36,4 +42,4 @@ def read_shi(data: Path) -> Iterator[Thread]:
             else:
                 requests[-1].append(Row(0, text.strip(), _ROLES.get(label.lower())))
         for number, rows in enumerate(requests, start=1):
-            yield assemble(rows, id=f"{path.stem}#{number}", project=path.stem, markup=Markup.PLAIN)
+            yield path.stem, f"{path.stem}#{number}", rows

@@ -1,0 +1,47 @@
+"""`threadsift tune`."""
+
+from argparse import Namespace
+from collections.abc import Mapping
+from dataclasses import replace
+
+from threadsift.cli.extras import needing_extra
+from threadsift.cli.streams import output
+from threadsift.training.recipes import DEMAR, DEMAR_BATCH_BEFORE_TUNING, GRIDS, Recipe
+
+_FLAGS = {"hidden": "--hidden", "batch_size": "--batch-size", "kind_share": "--lambda"}
+
+
+def run(options: Namespace) -> None:
+    with output() as console:
+        with needing_extra("train"):
+            from threadsift.cli import training
+            from threadsift.training import tuning
+
+        if options.output:
+            training.model_folder(options.output)
+        recipe = training.recipe_from(options)
+        if recipe.preset == DEMAR.preset:
+            recipe = replace(recipe, batch_size=DEMAR_BATCH_BEFORE_TUNING)
+        grids = {name: getattr(options, f"{name}_grid") or values for name, values in GRIDS[recipe.preset].items()}
+        recipe = replace(recipe, **{name: values[0] for name, values in grids.items() if len(values) == 1})  # type: ignore[arg-type]
+        lesson = training.read_lesson(options, recipe)
+
+        def figures_of(candidate: Recipe) -> Mapping[str, float]:
+            network = lesson.trainer.train(candidate, lesson.examples, lesson.held_back)
+            figures = tuning.held_back_figures(lesson.trainer, network, lesson.held_back)
+            console.out(f"{_as_flags(candidate):<45}", ", ".join(f"{k} {v:.3f}" for k, v in figures.items()))
+            return figures
+
+        for trials in tuning.greedy_search(recipe, grids, figures_of):
+            chosen = tuning.best(trials)
+            recipe = chosen.recipe
+            console.out(f"Keeping {_FLAGS[chosen.setting]} {chosen.value}\n", style="bold")
+        console.out(f"Best on the validation threads: --preset {recipe.preset} {_as_flags(recipe)}")
+        if options.output:
+            console.line()
+            network = lesson.trainer.train(recipe, lesson.examples, lesson.held_back)
+            training.publish(lesson, network, recipe, options.output, console)
+
+
+def _as_flags(recipe: Recipe) -> str:
+    return " ".join(f"{flag} {getattr(recipe, name)}" for name, flag in _FLAGS.items())

@@ -1,0 +1,51 @@
+"""What a person may choose about a training run, and the two presets. It imports no PyTorch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    preset: Literal["threadsift", "demar"]
+    encoder: str
+    hidden: int  # of the BiLSTM, in each direction
+    batch_size: int  # sentences for our network, threads for DEMAR
+    kind_share: float  # DEMAR's lambda
+    rate: float  # the encoder's for our network, SGD's for DEMAR
+    epochs: int  # at most
+    seed: int = 0
+
+
+OURS = Recipe(
+    preset="threadsift",
+    encoder="sentence-transformers/all-MiniLM-L6-v2",
+    hidden=128,
+    batch_size=60,
+    kind_share=0.5,
+    rate=1.5e-4,
+    epochs=5,
+)
+DEMAR = Recipe(
+    preset="demar",
+    encoder="google-bert/bert-base-uncased",
+    hidden=256,
+    batch_size=32,
+    kind_share=0.5,
+    rate=0.1,
+    epochs=100,
+)
+PRESETS = {recipe.preset: recipe for recipe in (OURS, DEMAR)}
+
+Grids = Mapping[str, Sequence[float]]
+"""For fields of a recipe, in the order to tune them, the values to try."""
+
+GRIDS: dict[str, Grids] = {
+    "threadsift": {"hidden": (64, 128, 256), "batch_size": (30, 60, 120), "kind_share": (0.3, 0.5, 0.7)},
+    "demar": {
+        "hidden": (32, 64, 96, 128, 160, 192, 224, 256, 512, 1024),
+        "batch_size": (1, 2, 4, 8, 16, 32, 64, 128, 256, 512),
+        "kind_share": (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9),
+    },
+}
+DEMAR_BATCH_BEFORE_TUNING = 64
