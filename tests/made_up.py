@@ -16,7 +16,7 @@ _TYPE_OF_ROLE = {
 _ids = count(1000)
 
 
-def thread(title="Tabs", body="", *comments, kind=Kind.FEATURE, score=0.95, **fields):
+def thread(title="Tabs", body="", *comments, kind=Kind.FEATURE, score=0.97, **fields):
     """A comment is its text, or a dict of its fields."""
     posts = [{"body": body}, *({"body": c} if isinstance(c, str) else c for c in comments)]
     sentences = [Sentence(part="title", start=0, end=len(title), text=title)] if title else []

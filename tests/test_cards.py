@@ -50,7 +50,8 @@ def test_one_that_points_to_the_ask_does_not_repeat_it():
 
 
 def test_a_reason_that_points_into_code_goes():
-    body = f"{ASK} «explanation|I use a script.»\n```\nopen_window(note, floating=True)\n```\n«drawback|That is verbose, slow and fragile.»"
+    script = "«explanation|I use a script.»\n```\nopen_window(note, floating=True)\n```"
+    body = f"{ASK} {script}\n«drawback|That is verbose, slow and fragile.»"
     assert card("Tabs", body).reasons == ()
 
 

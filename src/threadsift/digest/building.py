@@ -14,7 +14,7 @@ from threadsift.digest.templates import is_only_template, with_templates_marked
 from threadsift.labels import Kind
 from threadsift.threads import Analysis, Thread
 
-_LEAST_SCORE_AGAINST_A_LABEL = 0.85
+_LEAST_SCORE_AGAINST_A_LABEL = 0.95
 _FACTS: dict[str, Callable[[Thread], object]] = {
     "state": lambda thread: thread.is_closed,
     "dates": lambda thread: moment(thread.created_at),
@@ -54,7 +54,8 @@ def make_digest(analyses: Iterable[Analysis], judge: finding.Judge, maintainers:
         team=tuple(lists["team"]),
         entries=tuple(entries),
         abstained={reason: tuple(own) for reason, own in abstained.items()},
-        doubted=tuple(doubted),
+        doubted=tuple(entry for entry in doubted if entry.title),
+        askless=tuple(entry for entry in doubted if not entry.title),
         lacking=_lacking(entries),
         repeats=count - len(entries),
     )

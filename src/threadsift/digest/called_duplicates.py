@@ -34,5 +34,5 @@ def names_of(entry: Entry) -> Iterator[str]:
     """What a comment in the same project would call the thread."""
     for name in filter(None, [entry.thread.id, entry.thread.url]):
         yield name.casefold()
-        if "://" in name:
-            yield re.split(r"[/=]", name.rstrip("/"))[-1].casefold()
+        if "://" in name or "#" in name:
+            yield re.split(r"[/=#]", name.rstrip("/"))[-1].casefold()

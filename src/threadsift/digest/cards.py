@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from threadsift.digest import cues, words
 from threadsift.digest.entries import Line
@@ -20,6 +21,7 @@ _FEWEST_TELLING_WORDS = 3
 _LEAST_ASK = 0.5
 _LEAST_FURTHER_ASK = 0.75
 _LEAST_IMPLIED_ASK = 0.4
+_LEAST_WORDED_ASK = 0.15
 _LEAST_STATED_REASON = 0.5
 _LEAST_IMPLIED_REASON = 0.55
 _LEAST_MOTIVE_OF_TODAY = 0.42
@@ -32,7 +34,7 @@ class Card(Sections):
     """A section with no confident sentence is empty. `asks` leaves out what only repeats the title."""
 
     asks: tuple[Quote, ...] = ()
-    opening: tuple[Quote, ...] = ()  # the first sentence, where there is neither an ask nor a reason
+    opening: tuple[Quote, ...] = ()  # the most telling sentence, where there is neither an ask nor a reason
     reasons: tuple[Quote, ...] = ()
     today: tuple[Quote, ...] = ()
     examples: tuple[Quote, ...] = ()
@@ -65,11 +67,14 @@ def pick_asks(picker: Picker, lines: Sequence[Line]) -> tuple[Quote, ...]:
         further = picker.pick((line for line in intents if line.ask_score >= _LEAST_FURTHER_ASK), 1)
         return tuple(sorted(first + further, key=lambda quote: quote.start))
     implied = (line for line in best_first if line.role in _ASKING_ROLES and line.ask_score >= _LEAST_IMPLIED_ASK)
-    return picker.pick(implied, 1, Need.WITH_CODE)
+    worded = (line for line in best_first if cues.WISH.search(line.text) or cues.PROPOSES.search(line.text))
+    return picker.pick(
+        chain(implied, (line for line in worded if line.ask_score >= _LEAST_WORDED_ASK)), 1, Need.WITH_CODE
+    )
 
 
 def pick_opening(picker: Picker, lines: Sequence[Line]) -> tuple[Quote, ...]:
-    """The first sentence that says anything, for a post in which no sentence is clearly the ask."""
+    """The first of `lines` that says anything, for a post in which no sentence is clearly the ask."""
     telling = (line for line in lines if line.role != Role.TRIVIA and line.info_type != InfoType.SOCIAL)
     return picker.pick((line for line in telling if _says_enough(line)), 1, Need.WITH_CODE)
 
@@ -99,13 +104,16 @@ def _sections(member: Member) -> dict[str, tuple[Quote, ...]]:
         # The rest of a comment or a review is mostly about something else.
         picker.skip(member.ask)
         following = [line for line in own if line.start >= member.ask.end][:1]
+        subject = words.topic(member.ask.text)
+        following = [line for line in following if line.role == Role.BENEFIT or words.topic(line.text) & subject]
         sections = {"reasons": pick_reasons(picker, following)}
         if member.origin is not Origin.THREAD:
             return sections
     else:
         sections = {"asks": pick_asks(picker, own), "reasons": pick_reasons(picker, own)}
         if not sections["asks"] and not sections["reasons"]:
-            sections["opening"] = pick_opening(picker, own)
+            most_telling = sorted(own, key=lambda line: -line.ask_score - line.reason_score)
+            sections["opening"] = pick_opening(picker, most_telling)
     comments = [line for lines in member.entry.comment_lines().values() for line in lines]
     if not sections["reasons"]:
         motives = (line for line in surest(comments, InfoType.MOTIVATION) if cues.OWN_MOTIVE.search(line.text))

@@ -40,7 +40,7 @@ EMPTY_PRAISE = _any_of(
     rf"{_ADVERBS}(?:{_GOOD}|help|appreciated)(?: (?:to have|addition|feature|a lot|for (?:me|us)))?\W*$"
 )
 COMPLIMENT = _any_of(
-    r"^(?!.*\b(?:would|will|could|but|however|if|although|though)\b).*\b(?:is|are|'s) (?:\w+ ){0,2}"
+    r"^(?!.+\b(?:would|will|could|but|however|if|although|though)\b).*(?:\bis|\bare|\bit's) (?:\w+ ){0,2}"
     r"(?:awesome|amazing|great|fantastic|excellent|the best)\b"
 )
 LEADS_ON = _any_of(r":\W*$", r"\b(?:the following|as follows|like (?:this|so)|below)\W*$")
@@ -58,6 +58,7 @@ WISH = _any_of(
     rf"\b(?:needs?|wants?|missing|lacks?|lacking|should (?:have|be)|add) (?:is )?(?:\w+ ){{0,4}}?{_MEANS}\b",
     r"\bshould (?:also )?(?:be (?:possible|configurable|optional)|allow|support|offer)\b",
     r"\bfeature request ?[:-]|\bbring back\b|\bif only\b|\bmy (?:only |one )?(?:suggestion|request|wish)\b",
+    rf"\b(?:suggest|request)(?:ing)? (?:\w+ ){{0,3}}{_CHANGE}",
     r"\bonly thing (?:\w+ ){0,3}(?:missing|lack\w*|need\w*)\b",
 )
 # In a tracker these are mostly steps to take. In a review they are asks.
@@ -67,17 +68,20 @@ BARE_WISH = _any_of(
     r"^\W*(?:(?:it|this|the|app|just|only|really|still|but) )*needs (?:an?|more|some)\b",
     rf"\b(?:no|not have|n't have|without) (?:an? |the |any )?(?:\w+ ){{0,2}}{_MEANS} (?:to|for|of)\b",
 )
+PROPOSES = _any_of(r"\b(?:there|we|it) (?:could|should)\b|\bi (?:would )?(?:propose|suggest)\b")
 NOT_A_WISH = _any_of(
+    r"\bneeds? more features\W*$|\bsooner\b|\bgood solution\b|^@\w+: please\b|^i agree\b",
     r"\b(?:fix(?:ed|es)?|crash\w*|bugs?|regression|refund|reproduc\w+|repro|test ?cases?|tests?|stack ?trace|logs?"
     r"|screenshots?|pull request|PRs?|patch|commit|tickets?|assign\w*|reviews?|details|more info\w*|help me"
     r"|let (?:us|me) know|workaround|merged?|hope (?:it|this|that) helps?|sample|snippet|feedback|an update)\b",
     r"\bwish i(?:'d| had) \w+ (?:this|it|about)\b|\bhope (?:\w+ ){1,2}(?:stays?|remains?|keeps?|continues?|never)\b",
-    r"^\W*(?:i|we)(?:'ll| will| have|'ve| can| am going to)\b",
+    r"^\W*(?:i|we)(?:'ll| will| have|'ve| can| am going to)\b(?! (?:suggest|request))",
     r"\b(?:don't|do not|not sure|no) (?:\w+ )?(?:need|want|think)\b|\b(?:do|whether) we\b",
 )
 ONLY_PRAISES = _any_of(
     r"\b(?:(?<!would )(?<!d )(?<!really )love|like) (?:the|this|that|how|it\b(?! (?:if|to)))|\bthank\w*|\bbest\b",
     r"\b(?:everything|all|what) (?:i|you|we) (?:\w+ )?(?:need|want)",
+    r"\b(?:love|like) to (?:make|use) (?:this|it)\b",
     r"\b(?:stays?|remains?|keep (?:it|up)|recommend\w*)\b",
 )
 FURTHER = _any_of(
@@ -123,6 +127,7 @@ ASKS_FOR_PROGRESS = _any_of(
     r"\?|\b(?:any|an) (?:updates?|news|progress|eta|plans?)\b|\b(?:bump|ping|hop(?:e|ing)|wondering|looking forward)\b",
     r"\b(?:still waiting|can't wait|would (?:love|like|be)|feel free|let (?:us|me) know|typically|usually)\b",
     r"^\W*(?:@\S+ )*(?:please|pls|if|can|could|should|maybe|is|are|has|when|what)\b",
+    r"\bduplicate of this\b|^verified (?:using|with|on)\b",
     r"\bplease (?:\w+ )?(?:re-?open|close|merge|fix|release)\b",
 )
 ONLY_CLOSES = _any_of(

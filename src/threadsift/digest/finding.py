@@ -25,6 +25,7 @@ _LEAST_INTENT_WITHOUT_A_CUE = 0.8
 _FEWEST_NEW_WORDS = 2
 _FEWEST_WORDS_BESIDE_A_POINTER = 5  # "It would be nice for this to work" names nothing
 _POINTER = re.compile(r"\b(?:this|these|those)\b", re.IGNORECASE)
+_NAMES_NOTHING = words.stems("more different behavior behaviour thing things")
 _LONGEST_ASK = 300
 
 
@@ -63,7 +64,8 @@ def _asks_for_a_change(member: Member, scores: Mapping[str, float]) -> bool:
     feature = scores.get(Kind.FEATURE, 0.0)
     if member.origin is Origin.COMMENT:
         return feature >= _LEAST_SCORE_OF_A_COMMENT
-    if member.entry.kind == Kind.FEATURE:
+    quoted = (line for line in member.lines() if member.ask and member.ask.start <= line.start < member.ask.end)
+    if member.entry.kind == Kind.FEATURE or any(line.ask_score >= _LEAST_PLAIN_ASK for line in quoted):
         return True
     # In a review, "Why is there no way to sort?" is no question.
     return feature + scores.get(Kind.QUESTION, 0.0) >= _LEAST_SCORE_OF_FEEDBACK
@@ -85,10 +87,11 @@ def _in_feedback(entry: Entry) -> Iterator[Member]:
         is_sure = line.role == Role.INTENT and line.ask_score >= _LEAST_INTENT_WITHOUT_A_CUE and _may_ask(line)
         if not (is_sure or cues.WISH.search(line.text) or cues.BARE_WISH.search(line.text)):
             continue
-        if earlier and words.topic(earlier.text) & words.topic(line.text) and not cues.FURTHER.search(line.text):
+        own = words.topic(line.text)
+        if earlier and len(words.topic(earlier.text) & own) >= len(own) / 3 and not cues.FURTHER.search(line.text):
             continue  # it only says more about the same ask
         quote = None if cues.NOT_A_WISH.search(line.text) else picker.quote(line, Need.ESSENTIAL)
-        if quote and words.topic(quote.text):
+        if quote and own - _NAMES_NOTHING:
             earlier = quote
             yield Member(entry, Origin.FEEDBACK, 0.0, quote)
 
@@ -107,7 +110,9 @@ def _in_comments(entry: Entry) -> Iterator[Member]:
             is_further = cues.FURTHER.search(line.text) or line.info_type == InfoType.NEW_ISSUE_OR_REQUEST
             if len(own - opening) < max(_FEWEST_NEW_WORDS, len(own) / 2) or not is_further:
                 continue
-        if len(own) < (_FEWEST_WORDS_BESIDE_A_POINTER if _POINTER.search(line.text) else _FEWEST_NEW_WORDS):
+        if len(own - _NAMES_NOTHING) < (
+            _FEWEST_WORDS_BESIDE_A_POINTER if _POINTER.search(line.text) else _FEWEST_NEW_WORDS
+        ):
             continue
         if quote := Picker(entry, entry.title).quote(line, Need.WITH_CODE):
             yield Member(entry, Origin.COMMENT, 0.0, quote)

@@ -12,6 +12,7 @@ from threadsift.labels import InfoType, Role
 _FEWEST_WORDS = 4
 _FEWEST_WORDS_BEFORE_NOTHING = 9  # "Two issues with this:" says nothing alone
 _SAME_WORDS_SHARE = 0.8
+_FARTHEST_HEAD = 12
 _LONGEST_BROUGHT = 320
 _WIDEST_GAP = 12  # of markup between two sentences; more than this is code, a heading or a picture
 
@@ -52,6 +53,9 @@ class Picker:
         first = last = self._entry.place(line.part, line.start)
         if first in self._shown or line.is_template or cues.EMPTY_PRAISE.search(line.text):
             return None
+        if need is not Need.OPTIONAL and (head := self._head_of_its_list(first)) is not None:
+            first = last = head
+            line = self._entry.lines[head]
         sequel = self._sequel(last, need)
         leads_on = bool(cues.LEADS_ON.search(line.text)) and not sequel.end
         if leads_on and self._adjoins(last + 1) and last + 1 not in self._shown:
@@ -80,6 +84,21 @@ class Picker:
         stems = words.stems(text)
         return not any(len(stems & earlier) >= len(stems) * _SAME_WORDS_SHARE for earlier in self._said)
 
+    def _head_of_its_list(self, place: int) -> int | None:
+        """An item is one of several, so it is quoted with the rest, under the sentence that introduces them."""
+        lines, thread = self._entry.lines, self._entry.thread
+        text = thread.text_of(lines[place].part)
+        for head in range(place, max(-1, place - _FARTHEST_HEAD), -1):
+            line = lines[head]
+            if line.part != lines[place].part or line.is_template or head in self._shown:
+                break
+            if not is_in_list(text, line.start, thread.markup):
+                introduces = head < place and cues.LEADS_ON.search(line.text)
+                return (
+                    head if introduces and list_after(text, line.end, thread.markup).end >= lines[place].end else None
+                )
+        return None
+
     def _with_antecedents(self, own: int, most: int) -> int | None:
         """Where the quote must start. None if the sentence points to something that cannot be shown."""
         lines = self._entry.lines
@@ -88,7 +107,7 @@ class Picker:
             if opens_its_post or place - 1 in self._shown or not cues.POINTS_BACK.search(lines[place].text):
                 return place
             before = lines[place - 1]
-            says_little = before.role == Role.TRIVIA or before.info_type == InfoType.SOCIAL
+            says_little = before.role == Role.TRIVIA or before.info_type == InfoType.SOCIAL or before.text[-1:] == "?"
             if says_little or len(before.text) > _LONGEST_BROUGHT or not self._adjoins(place):
                 break
         return own if cues.FOLLOWS_FROM_THE_ASK.search(lines[own].text) else None

@@ -61,7 +61,8 @@ class Digest:
     team: tuple[Request, ...]
     entries: tuple[Entry, ...]  # every thread, of any kind or none, in the source's order
     abstained: Mapping[str, tuple[Entry, ...]]  # by reason
-    doubted: tuple[Entry, ...]  # judged requests, but weakly and against the tracker's label, or untitled with no ask
+    doubted: tuple[Entry, ...]  # judged requests, but weakly and against the tracker's label
+    askless: tuple[Entry, ...]  # untitled, and judged requests though no sentence asks for anything: mostly praise
     lacking: Mapping[str, int]  # "state", "dates" or "votes": how many threads come from a project that gives none
     repeats: int = 0  # threads that the sources held more than once, and that count once
     filters: Filters = Filters()

@@ -18,13 +18,15 @@ _DECISIVE = words.stems(
     export read write input output upload download doc test"""
 )
 _NAME = re.compile(r".*\d.*|.+[A-Z].*|.*[_+#].*")
+_MEMBER_NAME = re.compile(r"(?<=\w)(?:\.|::)([A-Za-z]\w+)")
+_BETTER = re.compile(r"\b(?:improv|enhanc|optimi[sz]|refactor|rework|better\b)", re.IGNORECASE)
 _DIRECTION = re.compile(r"(\w+) (?:to|into) (?:an? |the )?(\w+)")
 
 LEAST_SCORE = 0.25
 # The least score that each way of agreeing needs.
-_SAME_WORDS, _MENTIONED_WORDS, _FEW_FURTHER_WORDS, _OTHER_WORDS = 0.33, 0.38, 0.55, 0.45
+_SAME_WORDS, _MENTIONED_WORDS, _ONE_FURTHER_WORD, _OPEN_ENDED = 0.33, 0.38, 0.55, 0.7
 _LEAST_OVERLAP, _LEAST_OVERLAP_UNMENTIONED = 0.5, 0.62
-_LEAST_OVERLAP_OF_ASKS, _LEAST_OVERLAP_OF_OTHER_WORDS = 0.7, 0.3
+_LEAST_OVERLAP_OF_ASKS = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class Gist:
     ask: frozenset[str]
     mentioned: frozenset[str]
     names: frozenset[str]  # of products, versions and identifiers in the title
+    is_open_ended: bool  # "Improve search" can mean anything, and is not "Add search"
     numbers: tuple[str, ...]
     directions: frozenset[tuple[str, str]]
 
@@ -49,11 +52,13 @@ class Gist:
             for token in tokens
             if _NAME.fullmatch(token) or (capitals_tell and token[0].isupper() and not document.title.startswith(token))
         ]
+        names += _MEMBER_NAME.findall(words.without_links(document.title))
         return cls(
             title=frozenset(title),
             ask=frozenset(words.topic(ask)),
             mentioned=frozenset(title | words.stems(document.prose)),
             names=frozenset(piece for name in names for piece in words.pieces(name)),
+            is_open_ended=_BETTER.search(document.title) is not None,
             numbers=tuple(re.findall(r"\d+", document.title)),
             directions=frozenset((words.stem(a), words.stem(b)) for a, b in _DIRECTION.findall(document.title)),
         )
@@ -65,6 +70,8 @@ def is_same(first: Gist, second: Gist, score: float, rarity: Callable[[str], flo
 
     if score < LEAST_SCORE or _conflict(first, second):
         return False
+    if (first.is_open_ended or second.is_open_ended) and score < _OPEN_ENDED:
+        return False
     own = first.title - second.title, second.title - first.title
     is_mentioned = own[0] <= second.mentioned and own[1] <= first.mentioned
     shared = overlap(first.title, second.title)
@@ -74,15 +81,19 @@ def is_same(first: Gist, second: Gist, score: float, rarity: Callable[[str], flo
     if _restates(first, second, overlap) or _restates(second, first, overlap):
         return True
     if all(own):
-        return is_mentioned and shared >= _LEAST_OVERLAP_OF_OTHER_WORDS and score >= _OTHER_WORDS
-    is_close = shared >= _LEAST_OVERLAP_UNMENTIONED and score >= _FEW_FURTHER_WORDS
+        return False
+    if sum(not stem.isdigit() for stem in first.title & second.title) < 2 and not is_mentioned:
+        return False  # "RFC 6455" is the whole, of which "RFC 6455 pings" is a part
+    is_close = len(own[0] | own[1]) == 1 and shared >= _LEAST_OVERLAP_UNMENTIONED and score >= _ONE_FURTHER_WORD
     return is_close or (is_mentioned and shared >= _LEAST_OVERLAP and score >= _MENTIONED_WORDS)
 
 
 def _restates(first: Gist, second: Gist, overlap: Callable[[frozenset[str], frozenset[str]], float]) -> bool:
     """Titles can say little of each other, as "Editing on the train" and "Offline notes" do, while the asks agree."""
-    wordings = (first.title, first.ask) if first.title <= second.ask else ()
-    return any(len(own & second.ask) > 1 and overlap(own, second.ask) >= _LEAST_OVERLAP_OF_ASKS for own in wordings)
+    own = first.ask or first.title
+    return (
+        first.title <= second.ask and len(own & second.ask) > 1 and overlap(own, second.ask) >= _LEAST_OVERLAP_OF_ASKS
+    )
 
 
 def _conflict(first: Gist, second: Gist) -> bool:

@@ -10,7 +10,7 @@ from threadsift.reports import terminal, wording
 from threadsift.reports.terminal import paragraph
 from threadsift.reports.terminal_quotes import NARROW, WIDE, Rows
 
-_MOST_IDS_LISTED = 20
+_MOST_IDS_LISTED, _ROOM_FOR_IDS = 20, 200
 _MOST_MEMBERS_LISTED = 5
 _LONGEST_HANGING_NAME = 24
 
@@ -31,11 +31,11 @@ def print_digest(digest: Digest, console: Console, *, details: bool = False) -> 
             if request.lead.url:
                 terminal.link(console, request.lead.url, indent="  ")
     for cause, entries in wording.unlisted(digest):
-        listed = entries if details else entries[:_MOST_IDS_LISTED]
-        names = ", ".join(wording.reference(entry, with_project=with_project) for entry in listed)
+        names = [wording.reference(entry, with_project=with_project) for entry in entries]
+        listed = names if details else names[: max(1, min(_MOST_IDS_LISTED, _ROOM_FOR_IDS // (len(names[0]) + 2)))]
         more = f" and {len(entries) - len(listed):,} more (--details)" if len(listed) < len(entries) else ""
         console.print()
-        paragraph(console, f"{cause} ({len(entries):,}): {names}{more}", "dim")
+        paragraph(console, f"{cause} ({len(entries):,}): {', '.join(listed)}{more}", "dim")
 
 
 def _print_heading(request: Request, console: Console, with_project: bool) -> None:

@@ -32,7 +32,7 @@ def reference(entry: Entry, *, with_project: bool = False) -> str:
     """How people cite a thread: "#12", "owner/repo#12" or "PROJ-12"."""
     name, project = entry.thread.id, entry.thread.project if with_project else None
     if "://" in name:
-        name = name.rstrip("/").replace("=", "/").rpartition("/")[2]
+        name = name.rstrip("/").replace("=", "/").rpartition("/")[2] or name
     if name.isdigit():
         return f"{project or ''}#{name}"
     return f"{project} {name}" if project and not name.startswith(project.rpartition("/")[2]) else name
@@ -126,6 +126,7 @@ def caveats(digest: Digest) -> Iterator[str]:
         counted(kinds[Kind.QUESTION], "question"),
         f"{kinds[Kind.OTHER]:,} other",
         f"{len(digest.doubted):,} doubtful",
+        f"{len(digest.askless):,} with no ask",
         f"{len(digest.entries) - kinds.total():,} not judged",
     ]
     if rest := [count for count in rest if not count.startswith("0 ")]:
@@ -146,7 +147,9 @@ def caveats(digest: Digest) -> Iterator[str]:
 def unlisted(digest: Digest) -> Iterator[tuple[str, Sequence[Entry]]]:
     """The threads that may be requests and are in no list, under the reason."""
     if digest.doubted:
-        yield "Doubtful as requests", digest.doubted
+        yield "Doubtful, and labelled as bugs or questions", digest.doubted
+    if digest.askless:
+        yield "Feedback with no ask", digest.askless
     for reason, entries in digest.abstained.items():
         yield f"Not judged, {reason}", entries
 
