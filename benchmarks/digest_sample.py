@@ -1,0 +1,140 @@
+"""Draws cards, grouped pairs and buried requests at random for reading, and scores the verdicts on them.
+
+Each source gives an equal share, and those with more to give make up for those with less. With `--read`, the items are
+printed. Without it, the draw is checked against the verdicts in results/digest-sample.csv, which are model-labelled.
+"""
+
+import csv
+import random
+from collections.abc import Iterator
+from itertools import combinations, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.analyzed import RESULTS, analyzed, parser_for
+from threadsift import Analyzer, Thread, read
+from threadsift.digest import Digest, Member, Request, make_digest
+from threadsift.limits import LARGEST_POST_BYTES
+from threadsift.records import from_record
+from threadsift.reports import wording
+from threadsift.training.datasets.corpus import read_records
+
+SIZE = 60
+LARGE_PROJECTS = ["bugzilla/qooxdoo", "appcelerator/TIMOB"]
+TARGETS = {"card": 0.85, "pair": 0.85, "buried": 0.70}
+
+
+class Item(NamedTuple):
+    source: str
+    id: str
+    text: str
+
+
+def corpus_threads(data: Path, name: str, projects: list[str] | None = None) -> Iterator[Thread]:
+    """With the tracker's own labels. fieldtrip is kept for the duplicates benchmark."""
+    for record in read_records(data, name):
+        if record["project"] in projects if projects else record["project"] not in ("unknown", "bugzilla/fieldtrip"):
+            labels = record.get("raw_label") or []
+            yield from_record(record | {"labels": [labels] if isinstance(labels, str) else labels})
+
+
+def sources(data: Path) -> dict[str, Iterator[Thread]]:
+    return {
+        "tracker": iter(read(data / "tracker" / "bitcoin-gui.jsonl.gz")),
+        "app-reviews": iter(read(data / "exports" / "app-reviews" / "google-play-notes-apps.csv")),
+        **{name.split("/")[1]: corpus_threads(data, "issues-train", [name]) for name in LARGE_PROJECTS},
+    }
+
+
+def spare_threads(data: Path) -> Iterator[Thread]:
+    """The four sources group fewer pairs than a sample holds. These projects, unused in development, add to them."""
+    yield from corpus_threads(data, "issues-test")
+    yield from corpus_threads(data, "issues-train", ["apache/JCR"])
+    csv.field_size_limit(LARGEST_POST_BYTES)
+    for name in ["train", "test"]:
+        with (data / "nlbse24" / f"issues_{name}.csv").open(newline="", encoding="utf-8") as file:
+            for place, row in enumerate(csv.DictReader(file)):
+                if row["label"] == "feature":
+                    yield Thread(
+                        id=f"nlbse24-{name}-{place}", project=row["repo"], title=row["title"], body=row["body"]
+                    )
+
+
+def items_of(source: str, digest: Digest) -> dict[str, list[Item]]:
+    listed = digest.requests + digest.team
+    return {
+        "card": [Item(source, _name(request.lead), _card(request)) for request in listed],
+        "pair": [
+            Item(source, f"{_name(first)} {_name(second)}", f"{_opening(first)}\n{_opening(second)}")
+            for request in listed + digest.buried
+            for first, second in combinations(request.members, 2)
+        ],
+        "buried": [
+            Item(source, _name(request.lead), f"[{wording.origin_note(request.lead)}]\n{_card(request)}")
+            for request in digest.buried
+        ],
+    }
+
+
+def draw(pools: list[list[Item]], size: int, seed: int) -> list[Item]:
+    shuffled = [random.Random(seed).sample(sorted(pool), len(pool)) for pool in pools]
+    return [item for turn in zip_longest(*shuffled) for item in turn if item][:size]
+
+
+def _name(member: Member) -> str:
+    return member.entry.thread.id + (f"@{member.part}:{member.ask.start}" if member.ask else "")
+
+
+def _card(request: Request) -> str:
+    """What the terminal shows without `--details`."""
+    lines = [request.title]
+    shown = [(name, quote) for name, quote in request.card.quotes() if name not in wording.ON_DEMAND]
+    for name, quote in [*([("", request.lead.ask)] if request.lead.ask else []), *shown]:
+        lines += [f"  {wording.SECTION_NAMES[name]}: {quote.text}"] if name else []
+        lines += [f"    - {item.text}" for item in quote.items] + ([f"    | {quote.code.text!r}"] if quote.code else [])
+    return "\n".join(lines)
+
+
+def _opening(member: Member) -> str:
+    text = "" if member.ask else " ".join(line.text for line in member.lines())
+    return f"  {'(called a duplicate) ' if member.called_duplicate else ''}{member.title} :: {text[:240]}"
+
+
+def _report(task: str, sample: list[Item]) -> None:
+    with (RESULTS / "digest-sample.csv").open() as file:
+        verdicts = {row["id"]: row["passes"] == "yes" for row in csv.DictReader(file) if row["task"] == task}
+    judged = [item for item in sample if item.id in verdicts]
+    passed = sum(verdicts[item.id] for item in judged)
+    print(
+        f"{task}: {passed} of {len(judged)} pass (target {TARGETS[task]:.0%}); {len(sample) - len(judged)} not yet read"
+    )
+    for source in dict.fromkeys(item.source for item in judged):
+        own = [verdicts[item.id] for item in judged if item.source == source]
+        print(f"  {source}: {sum(own)} of {len(own)}")
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--read", nargs="+", choices=list(TARGETS), default=[], help="print these items")
+    options = parser.parse_args()
+    analyzer = Analyzer()
+
+    def items_from(name: str, threads: Iterator[Thread]) -> dict[str, list[Item]]:
+        return items_of(name, make_digest(analyzed(name, threads, analyzer, options.cache), analyzer.analyze))
+
+    pools = [items_from(name, threads) for name, threads in sources(options.data).items()]
+    samples = {task: draw([pool[task] for pool in pools], SIZE, options.seed) for task in TARGETS}
+    if any(len(sample) < SIZE for sample in samples.values()):
+        spare = items_from("spare", spare_threads(options.data))
+        for task, sample in samples.items():
+            sample += draw([spare[task]], SIZE - len(sample), options.seed)
+    for task in options.read:
+        for place, item in enumerate(samples[task]):
+            print(f"{task} {place} {item.source} {item.id}\n{item.text}")
+    for task in [] if options.read else TARGETS:
+        _report(task, samples[task])
+
+
+if __name__ == "__main__":
+    main()
