@@ -19,7 +19,7 @@ def judge(analyzer):
 def test_reference_predictions(analyzer, demo):
     analyses = {analysis.id: analysis for analysis in analyzer.analyze(read(demo))}
     assert {number: analysis.kind for number, analysis in analyses.items()} == {
-        **dict.fromkeys(["41", "38", "30"], Kind.FEATURE),
+        **dict.fromkeys(["47", "45", "44", "41", "38", "30"], Kind.FEATURE),
         **dict.fromkeys(["37", "33"], Kind.BUG),
         "35": Kind.QUESTION,
         "28": Kind.OTHER,

@@ -71,6 +71,11 @@ def test_jira_blocks_are_dropped(block):
     assert sentences(f"{BEFORE}\n{block}\n{AFTER}", Markup.JIRA) == [BEFORE, AFTER]
 
 
+def test_a_jira_post_in_the_html_macro_is_read_as_html():
+    source = "{html}<div><p>It broke in rev. 1234 for me.</p>\n<pre>Run it.</pre>\n<p>Undo it.</p></div>{html}"
+    assert sentences(source, Markup.JIRA) == ["It broke in rev. 1234 for me.", "Undo it."]
+
+
 @pytest.mark.parametrize(
     ("markup", "source", "expected"),
     [

@@ -12,7 +12,7 @@ _CANDIDATE = re.compile(
     r"|(?P<wide_stop>[。！？]++)"
 )
 _ABBREVIATION = re.compile(
-    r"(?:^|[\s(\x00])(?:e\.? ?g|i\.? ?e|f\.e|p\.s|ps|vs|cf|viz|approx|resp|incl|esp|ex|fig|mrs?|dr|prof|al"
+    r"(?:^|[\s(\x00])(?:e\.? ?g|i\.? ?e|f\.e|p\.s|ps|vs|cf|viz|approx|resp|incl|esp|ex|fig|rev|mrs?|dr|prof|al"
     r"|w\.r\.t|wrt|a\.k\.a|aka|u\.s|(?-i:e))$",
     re.IGNORECASE,
 )

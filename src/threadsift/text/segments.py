@@ -48,6 +48,9 @@ def split_title(title: str) -> Iterator[Segment]:
 
 
 def split_post(source: str, markup: Markup) -> Iterator[Segment]:
+    if markup == Markup.JIRA and source.startswith("{html}"):
+        # Issues that were imported into Jira are HTML throughout. The tag is as long as the macro, so offsets hold.
+        source, markup = source.replace("{html}", "<html>"), Markup.MARKDOWN
     held: Segment | None = None  # until it is known whether code follows
     is_alone = True
     for paragraph in _paragraphs(_judged(read_lines(source, markup))):
