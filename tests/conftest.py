@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,17 @@ from threadsift.model.manifest import BUNDLED_FOLDER
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_real_tracker_or_store(monkeypatch, tmp_path_factory):
+    """Subprocesses inherit this too. `owner/repo` leads to a closed port unless a test starts a stand-in."""
+    for name in list(os.environ):
+        if name.startswith(("GITHUB_", "GH_", "GITLAB_", "JIRA_", "BUGZILLA_", "DISCOURSE_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("GITHUB_API_URL", "http://127.0.0.1:0")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("THREADSIFT_STORE", str(tmp_path_factory.mktemp("cache") / "threadsift"))
 
 
 @pytest.fixture(scope="session")

@@ -11,3 +11,7 @@ class SourceError(ThreadsiftError):
 
 class ModelError(ThreadsiftError):
     """A model folder cannot be loaded."""
+
+
+class StoreError(ThreadsiftError):
+    """The store cannot be opened, read or written."""

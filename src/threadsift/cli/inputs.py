@@ -4,37 +4,60 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from threadsift.cli.streams import warn
+from threadsift.cli.sync_progress import sync_progress
 from threadsift.errors import ThreadsiftError
 from threadsift.model.analyzer import Analyzer
-from threadsift.sources import Hints, Tally, read, source_name
+from threadsift.sources import Hints, Selection, Sync, Tally, is_live, read, source_name
 from threadsift.threads import Analysis, Thread
 
 _MOST_WARNINGS = 10
 
 
 def read_threads(options: Namespace) -> Iterator[Thread]:
-    """Ends with a line that counts what was read and skipped. To find no thread at all is an error."""
+    """Live sources are synced before this returns, so that the sync's bar is gone when the caller shows its own.
+
+    Ends with a line that counts what was read and skipped. To find no thread at all is an error.
+    """
     hints = Hints(
         title_column=options.title_column,
         body_column=options.body_column,
         date_order=options.date_order,
         encoding=options.encoding,
     )
+    selection = Selection(state=options.state, since=options.since, limit=options.limit)
     tally = Tally()
-    yield from read(*options.sources, hints=hints, tally=tally)
+    with sync_progress() as watcher:
+        sync = Sync(
+            refresh=options.refresh,
+            offline=options.offline,
+            one_thread="thread_id" in options,
+            thread_id=getattr(options, "thread_id", None),
+            watcher=watcher,
+        )
+        threads = read(*options.sources, hints=hints, tally=tally, selection=selection, sync=sync)
+    return _with_closing_line(threads, tally, options.sources)
+
+
+def read_analyses(options: Namespace, analyzer: Analyzer, *, keep_analyzed: bool) -> Iterator[Analysis]:
+    threads = read_threads(options)
+    if not any(map(is_live, options.sources)):
+        return analyzer.analyze(threads, keep_analyzed=keep_analyzed)
+    from threadsift.store.analyses import analyze_with_store
+
+    return analyze_with_store(analyzer, threads, keep_analyzed=keep_analyzed)
+
+
+def _with_closing_line(threads: Iterator[Thread], tally: Tally, sources: list[str]) -> Iterator[Thread]:
+    yield from threads
     for message in tally.warnings[:_MOST_WARNINGS]:
         warn(message)
     if len(tally.warnings) > _MOST_WARNINGS:
         warn(f"and {len(tally.warnings) - _MOST_WARNINGS:,} more warnings. Name a file alone to see its own.")
     empty = [f"{name} is empty: it holds no threads." for name in tally.empty_sources]
     if not tally.threads:
-        if empty and not tally.skips():
+        if empty and not tally.skips() and not tally.remarks():
             raise ThreadsiftError(" ".join(empty))
-        names = ", ".join(map(source_name, options.sources))
-        raise ThreadsiftError(f"found no threads in {names}; skipped {tally.skips() or 'nothing'}.")
+        found = f"found no threads in {', '.join(map(source_name, sources))}; skipped {tally.skips() or 'nothing'}."
+        raise ThreadsiftError(" ".join([found, *tally.remarks()]))
     for message in [*empty, tally.summary()]:
         warn(message)
-
-
-def read_analyses(options: Namespace, analyzer: Analyzer, *, keep_analyzed: bool) -> Iterator[Analysis]:
-    return analyzer.analyze(read_threads(options), keep_analyzed=keep_analyzed)

@@ -9,16 +9,16 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import IO, Any
 
 from threadsift.errors import SourceError
-from threadsift.sources.combining import Found, combined
-from threadsift.sources.formats import GH_COMMAND, read_content
-from threadsift.sources.reading import Hints, NotAnExportError, Origin, Run, Skip, Tally, source_name
+from threadsift.sources.combining import Found
+from threadsift.sources.formats import read_content
+from threadsift.sources.reading import NotAnExportError, Origin, Run, Skip, source_name
 from threadsift.sources.tables.workbook import read_workbook
 from threadsift.threads import Thread
 
@@ -30,16 +30,7 @@ _HIDDEN = re.compile(r"\.|~\$|__MACOSX$")
 _ABOUT_THE_FOLDER = re.compile(r"(?:readme|licen[cs]e|copying|notice|changelog)(?:\.(?:md|txt|rst))?", re.IGNORECASE)
 
 
-def read_sources(sources: Sequence[str | os.PathLike[str]], hints: Hints, tally: Tally) -> Iterator[Thread]:
-    run = Run(hints, tally, is_one_file=len(sources) == 1 and not _holds_files(sources[0]))
-    found = (each for source in sources for each in _read_source(source, run))
-    for thread in combined(found, run):
-        tally.threads += 1
-        tally.comments += len(thread.comments)
-        yield thread
-
-
-def _holds_files(source: str | os.PathLike[str]) -> bool:
+def holds_files(source: str | os.PathLike[str]) -> bool:
     if source == "-":
         return False
     with suppress(OSError, zipfile.BadZipFile):  # reading it will name the fault
@@ -50,7 +41,7 @@ def _holds_files(source: str | os.PathLike[str]) -> bool:
     return False
 
 
-def _read_source(source: str | os.PathLike[str], run: Run) -> Iterator[Found]:
+def read_path(source: str | os.PathLike[str], run: Run) -> Iterator[Found]:
     path = None if source == "-" else Path(source)
     origin = Origin(source_name(source), path, path.name if path else "stdin", run)
     pieces, is_empty = run.pieces, True
@@ -138,9 +129,7 @@ def _explained(origin: Origin) -> Iterator[None]:
     except zipfile.BadZipFile:
         raise SourceError(f"{origin.name} is a zip or xlsx file that is cut short or damaged. Get it again.") from None
     except FileNotFoundError:
-        cure = f"For a GitHub repository, run: {GH_COMMAND} --repo OWNER/REPO | threadsift digest -"
-        is_repository = re.fullmatch(r"https?://.*|[\w-]+/[\w-]+", origin.name)
-        raise SourceError(f"{origin.name}: no such file. {cure if is_repository else 'Check the path.'}") from None
+        raise SourceError(f"{origin.name}: no such file. Check the path.") from None
     except OSError as error:
         raise SourceError(f"{origin.name} cannot be read: {error.strerror}.") from None
 

@@ -15,7 +15,7 @@ from threadsift.sources.tables.html_tables import read_html_tables
 from threadsift.sources.xml_threads import read_xml_threads
 from threadsift.threads import Thread
 
-GH_COMMAND = "gh issue list --limit 1000 --json number,title,body,author,comments,url,state"
+_GH_COMMAND = "gh issue list --limit 1000 --json number,title,body,author,comments,url,state"
 
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
@@ -49,7 +49,7 @@ def read_content(stream: IO[bytes], head: bytes, origin: Origin) -> Iterator[Thr
     elif _XML.match(text.head):
         yield from read_xml_threads(text, origin)
     elif _GH_LISTING.match(text.head):
-        raise SourceError(f"{origin.name} is gh's listing for people, which has no bodies. Run: {GH_COMMAND}")
+        raise SourceError(f"{origin.name} is gh's listing for people, which has no bodies. Run: {_GH_COMMAND}")
     elif origin.suffix in _TABLE_SUFFIXES or looks_like_a_table(text.head, origin.run.hints):
         yield from read_delimited(text, origin)
     elif origin.suffix in _JSON_SUFFIXES:

@@ -1,6 +1,7 @@
 """What the readers of one run share: the user's hints, the counts, and the threads that are still in pieces."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -57,6 +58,9 @@ class Tally:
     files: int = 0
     skipped: Counter[Skip] = field(default_factory=Counter)
     absent_comments: int = 0  # the source counts them, but does not hold them
+    left_out: Counter[str] = field(default_factory=Counter)  # by filter: state, since, limit
+    has_unlisted: bool = False  # the filters spared a tracker from listing all its threads
+    gaps: list[str] = field(default_factory=list)  # a sentence for each sync that did not finish
     empty_sources: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -67,15 +71,22 @@ class Tally:
         self.absent_comments += max(0, (stated or 0) - present)
 
     def skips(self) -> str:
-        return ", ".join(_counted(self.skipped[why], *why.value) for why in Skip if self.skipped[why])
+        return ", ".join(counted(self.skipped[why], *why.value) for why in Skip if self.skipped[why])
+
+    def remarks(self) -> list[str]:
+        """Sentences on what the filters left out, and on what is not synced."""
+        counts = [f"{count:,} by --{name}" for name in ("state", "since", "limit") if (count := self.left_out[name])]
+        filtered = [f"Left out {', '.join(counts)}."] if counts else []
+        unlisted = ["The tracker may have more outside the filters."] if self.has_unlisted else []
+        return filtered + unlisted + self.gaps
 
     def summary(self) -> str:
-        threads, comments = _counted(self.threads, "thread", "threads"), _counted(self.comments, "comment", "comments")
+        threads, comments = counted(self.threads, "thread", "threads"), counted(self.comments, "comment", "comments")
         files = f" from {self.files:,} files" if self.files > 1 else ""
         line = f"read {threads} and {comments}{files}; skipped {self.skips() or 'nothing'}."
         if self.absent_comments > 0:
-            line += f" The export lacks {_counted(self.absent_comments, 'comment', 'comments')} that the tracker has."
-        return line
+            line += f" The export lacks {counted(self.absent_comments, 'comment', 'comments')} that the tracker has."
+        return " ".join([line, *self.remarks()])
 
 
 class Collector(Protocol):
@@ -125,8 +136,11 @@ class Origin:
 
 
 def source_name(source: str | os.PathLike[str]) -> str:
+    """As messages give it. A URL goes without the parts that may hold a password or a key."""
+    if url := re.match(r"(https?://)(?:[^/]*@)?([^?#]*)", os.fspath(source), re.IGNORECASE):
+        return url[1] + url[2]
     return "standard input" if source == "-" else os.fspath(source)
 
 
-def _counted(count: int, one: str, many: str) -> str:
+def counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"

@@ -1,0 +1,90 @@
+"""Narrows any source's threads by state, by date and in number."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from threadsift.sources.reading import Tally, counted
+from threadsift.threads import Thread
+
+State = Literal["open", "closed", "all"]
+
+_DAY = 86_400
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Which threads to read. A thread with no state or no date passes that filter."""
+
+    state: State = "all"
+    since: datetime | None = None  # of the last activity; in UTC if it has no zone
+    limit: int | None = None  # the threads that were active last
+
+    def __post_init__(self) -> None:
+        if self.state not in ("open", "closed", "all") or (self.limit is not None and self.limit < 1):
+            raise ValueError('The state must be "open", "closed" or "all", and the limit 1 or more.')
+
+    @property
+    def is_closed(self) -> bool | None:
+        return None if self.state == "all" else self.state == "closed"
+
+    @property
+    def since_seconds(self) -> int | None:
+        return _seconds(self.since) if self.since else None
+
+
+def selected(threads: Iterable[Thread], selection: Selection, tally: Tally) -> Iterator[Thread]:
+    """In the order given."""
+    passed = _passing(threads, selection, tally)
+    return _latest(passed, selection.limit, tally) if selection.limit else passed
+
+
+def seconds_of(date: str | None) -> int | None:
+    """An ISO date in seconds since 1970. A day without a time counts by its end."""
+    try:
+        return _seconds(datetime.fromisoformat(date)) + (_DAY - 1 if len(date) <= 10 else 0) if date else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _seconds(moment: datetime) -> int:
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+
+
+def _last_active(thread: Thread) -> int | None:
+    if (updated := seconds_of(thread.updated_at)) is not None:
+        return updated
+    dates = [thread.created_at, thread.closed_at, *(comment.created_at for comment in thread.comments)]
+    return max((seconds for seconds in map(seconds_of, dates) if seconds is not None), default=None)
+
+
+def _passing(threads: Iterable[Thread], selection: Selection, tally: Tally) -> Iterator[Thread]:
+    is_closed, since = selection.is_closed, selection.since_seconds
+    stateless = undated = 0
+    for thread in threads:
+        active = None if since is None else _last_active(thread)
+        if is_closed is not None and thread.is_closed not in (None, is_closed):
+            tally.left_out["state"] += 1
+        elif since is not None and active is not None and active < since:
+            tally.left_out["since"] += 1
+        else:
+            stateless += is_closed is not None and thread.is_closed is None
+            undated += since is not None and active is None
+            yield thread
+    for flag, count, lack in (("--state", stateless, "state"), ("--since", undated, "readable date")):
+        if count:
+            tally.warnings.insert(0, f"{flag} let through {counted(count, 'thread', 'threads')} with no {lack}.")
+
+
+def _latest(threads: Iterable[Thread], limit: int, tally: Tally) -> Iterator[Thread]:
+    """Threads with no date come last, and among equals the earlier in the source wins."""
+    kept: list[tuple[float, int, Thread]] = []
+    for place, thread in enumerate(threads):
+        active = _last_active(thread)
+        heapq.heappush(kept, (float("-inf") if active is None else active, -place, thread))
+        if len(kept) > limit:
+            tally.left_out["limit"] += 1
+            heapq.heappop(kept)
+    yield from (thread for _, _, thread in sorted(kept, key=lambda entry: -entry[1]))

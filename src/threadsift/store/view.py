@@ -1,0 +1,95 @@
+"""Reads the part of one tracker that a run wants."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from threadsift.store.database import Store
+from threadsift.store.rows import Pending, Walk, Window, unpacked_post, unpacked_thread
+from threadsift.threads import Thread
+
+# A thread with no state or no date passes that filter.
+_IN_STATE = "coalesce(is_closed = :is_closed, 1)"
+_IN_TIME = "coalesce(updated >= :since, 1)"
+_IS_THREAD = "(record NOTNULL OR pending NOTNULL)"
+_MATCHING = f"FROM threads WHERE tracker = :tracker AND (:id ISNULL OR id = :id) AND {_IN_STATE} AND {_IN_TIME}"
+_ORDER = "updated DESC, generation DESC, length(id) DESC, id DESC"
+_WANTED = f"{_MATCHING} AND {_IS_THREAD} ORDER BY {_ORDER} LIMIT coalesce(:limit, -1)"
+_GENERATION = "(SELECT generation FROM trackers WHERE id = :tracker)"
+
+
+class View:
+    def __init__(self, store: Store, tracker: int, window: Window, thread_id: str | None = None) -> None:
+        self._store, self._tracker, self.window = store, tracker, window
+        self._values = vars(window) | {"tracker": tracker, "id": thread_id}
+
+    def threads(self) -> Iterator[Thread]:
+        """The one changed last comes first."""
+        for thread_id, record, project, url in self._run(f"SELECT id, record, project, url {_WANTED}"):
+            if record:
+                comments = self._store.execute(
+                    "SELECT record, url FROM comments WHERE tracker = ? AND thread = ? ORDER BY id",
+                    (self._tracker, thread_id),
+                )
+                yield unpacked_thread(record, project, url, tuple(unpacked_post(*row) for row in comments))
+
+    def pending(self, *, or_commented: bool = False) -> list[Pending]:
+        rows = self._run(f"SELECT id, pending, comment_count, record, project, url {_WANTED}")
+        return [
+            Pending(thread_id, unpacked_thread(record, project, url) if record else None, json.loads(details or "{}"))
+            for thread_id, details, comment_count, record, project, url in rows
+            if details or (or_commented and comment_count)
+        ]
+
+    def commented(self) -> int:
+        return int(self._run(f"SELECT total(comment_count > 0) FROM (SELECT comment_count {_WANTED})").fetchone()[0])
+
+    def lacking(self) -> tuple[int, int]:
+        """How many threads have no text yet, and how many lack only comments or their latest changes."""
+        wanted = f"SELECT record ISNULL AS is_empty, pending NOTNULL AS is_pending {_WANTED}"
+        empty, pending = self._run(f"SELECT total(is_empty), total(is_pending) FROM ({wanted})").fetchone()
+        return int(empty), int(pending - empty)
+
+    def skipped(self) -> Counter[str]:
+        """Within the wanted threads, and between them."""
+        rows = self._run(f"SELECT skipped, updated {_WANTED}").fetchall()
+        oldest = rows[-1][1] if len(rows) == self.window.limit else None
+        between = f"SELECT skipped, 0 {_MATCHING} AND NOT {_IS_THREAD} AND coalesce(updated >= :oldest, 1)"
+        counts: Counter[str] = Counter()
+        for skipped, _ in rows + self._run(between, oldest=oldest).fetchall():
+            if skipped != "{}":
+                counts.update(json.loads(skipped))
+        return counts
+
+    def left_out(self) -> dict[str, int]:
+        """Stored threads, by the first filter that they fail."""
+        stored, in_state, in_time = self._run(
+            f"SELECT count(*), total({_IN_STATE}), total({_IN_STATE} AND {_IN_TIME}) "
+            f"FROM threads WHERE tracker = :tracker AND (:id ISNULL OR id = :id) AND {_IS_THREAD}"
+        ).fetchone()
+        over_limit = max(0, in_time - (self.window.limit or in_time))
+        return {"state": int(stored - in_state), "since": int(in_state - in_time), "limit": int(over_limit)}
+
+    def walks(self) -> list[Walk]:
+        """Those over the latest changes come first."""
+        rows = self._run("SELECT state, since, reached, cursor FROM walks WHERE tracker = :tracker ORDER BY since DESC")
+        return [Walk(*row) for row in rows]
+
+    def lies_above(self, reached: int | None) -> bool:
+        """Whether the wanted threads are all among those that changed at this time or later."""
+        if reached is None:
+            return False
+        if reached == 0 or reached < (self.window.since or 0):
+            return True
+        if self.window.limit is None:
+            return False
+        listed = f"SELECT count(*) {_MATCHING} AND {_IS_THREAD} AND generation = {_GENERATION} AND updated >= :reached"
+        return bool(self._run(listed, reached=reached).fetchone()[0] >= self.window.limit)
+
+    def synced_at(self) -> int | None:
+        row = self._run("SELECT synced_at FROM trackers WHERE id = :tracker").fetchone()
+        return row[0] if row else None
+
+    def _run(self, statement: str, **values: Any) -> Any:
+        return self._store.execute(statement, self._values | values)
