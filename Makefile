@@ -13,7 +13,7 @@ demo: $(DEMO)/installed
 	@$(DEMO)/bin/threadsift digest examples/made-up-issues.jsonl
 
 # The demo runs first: its plain install can resolve other library versions than the test environment.
-test: demo $(DEV)/installed
+test: demo $(DEV)/installed .specs/fetched
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
@@ -26,6 +26,15 @@ model: $(DEV)/installed
 
 accuracy speed: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.$@ --data $(DATA)
+
+# GitHub's own specs, which the tests' stand-in server is checked against.
+.specs/fetched:
+	mkdir -p .specs
+	cd .specs && npm pack --silent @octokit/openapi@24.0.0 @octokit/graphql-schema@16.0.0
+	tar -xzf .specs/octokit-openapi-24.0.0.tgz -C .specs --strip-components=2 package/generated/api.github.com.json
+	tar -xzf .specs/octokit-graphql-schema-16.0.0.tgz -C .specs --strip-components=1 package/schema.graphql
+	rm .specs/*.tgz
+	@touch $@
 
 $(DEMO)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEMO)
