@@ -12,9 +12,10 @@ from benchmarks.papers.demar_networks import demar_trainer, labels_of
 from benchmarks.papers.downloads import data_with
 from benchmarks.papers.folds import Job, Predictions, run_jobs
 from benchmarks.papers.options import as_asked, parse, parser
+from benchmarks.papers.sentences import our_trainer
 from benchmarks.papers.word_networks import MOST_EPOCHS, Classifier, WordVectors
 from threadsift.training.recipes import DEMAR, OURS, Recipe
-from threadsift.training.trainers import DemarTrainer, OurTrainer
+from threadsift.training.trainers import DemarTrainer
 
 SEEDS = (0, 1, 2)
 UNSEEN_FOLD = "HTTPCLIENT"
@@ -52,7 +53,7 @@ class _Models:
         if model in baselines.NEURAL:
             return baselines.neural(model, self._words, self._epochs, train, test)
         if model == "threadsift":
-            trainer = OurTrainer(recipe.encoder)
+            trainer = our_trainer(recipe.encoder)
             return labels_of(trainer, trainer.train(recipe, [r.example for r in train], []), test, recipe.kind_share)
         self._demar.stops_as_published = model == "demar_published_stop"
         taught, held_back = ([report.example for report in part] for part in reading.hold_back(train))

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
-from benchmarks.papers.sentences import example_of
+from benchmarks.papers.sentences import example_of, our_trainer
 from threadsift import InfoType
 from threadsift.training import validation
 from threadsift.training.datasets.arya import SheetRow
@@ -54,14 +54,14 @@ def fine_tuned(recipe: Recipe, train: Rows, test: Rows) -> list[str]:
 
 
 def ours_without_context(recipe: Recipe, train: Rows, test: Rows) -> list[str]:
-    trainer = OurTrainer(recipe.encoder)
+    trainer = our_trainer(recipe.encoder)
     network = trainer.train(replace(recipe, hidden=0), [_alone(row, row.sentence.text) for row in train], [])
     return _labels(trainer, network, [_alone(row, row.sentence.text) for row in test])
 
 
 def ours(recipe: Recipe, sheet: Rows, train: Rows, test: Rows) -> list[str]:
     """It reads whole threads, in which only the training rows have labels."""
-    trainer = OurTrainer(recipe.encoder)
+    trainer = our_trainer(recipe.encoder)
     network = trainer.train(recipe, threads_with(sheet, train, labelled=train), [])
     test_threads = {row.thread for row in test}
     numbers = [row.number for row in sheet if row.thread in test_threads]

@@ -8,9 +8,18 @@ from threadsift.text import Segment, inline, masks
 from threadsift.threads import OPENING_PARTS
 from threadsift.training.datasets.assembly import Row
 from threadsift.training.examples import Example
+from threadsift.training.trainers import OurTrainer
 
 # A few rows are whole logs.
 _MOST_CHARACTERS = 500
+_MOST_TOKENS = 64
+
+
+def our_trainer(encoder: str) -> OurTrainer:
+    """Cutting the few long sentences saves a quarter of the time."""
+    trainer = OurTrainer(encoder)
+    trainer.tokenizer.enable_truncation(_MOST_TOKENS)
+    return trainer
 
 
 def example_of(identifier: str, rows: Sequence[Row], kind: Kind | None = None, weight: float = 1.0) -> Example:
