@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
 from threadsift.errors import ThreadsiftError
-from threadsift.reports.terminal import inert
+from threadsift.reports.untrusted import inert
 
 _Item = TypeVar("_Item")
 

@@ -1,21 +1,13 @@
 """What the terminal reports share: users' text made inert, and wrapped under a label."""
 
-import re
-
 from rich.cells import chop_cells
 from rich.console import Console
 from rich.text import Text
 
+from threadsift.reports.untrusted import inert, inert_lines, web_url
+
 WIDEST = 100
-
-# Escapes, other controls, marks that reverse the text's direction, and halves of characters.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST_TEXT = 20
-
-
-def inert(text: str) -> str:
-    """One line that cannot drive a terminal."""
-    return " ".join(_UNSAFE.sub(" ", text).split())
 
 
 def hanging(console: Console, label: Text, text: str, style: str = "") -> None:
@@ -32,12 +24,13 @@ def paragraph(console: Console, text: str, style: str = "") -> None:
 
 def link(console: Console, url: str, indent: str = "") -> None:
     """Never wrapped, so that it can be clicked."""
-    console.print(Text(indent + inert(url), "dim"), soft_wrap=True)
+    if address := web_url(url):
+        console.print(Text(indent + address, "dim"), soft_wrap=True)
 
 
 def code(console: Console, text: str, indent: str) -> None:
     """Line for line, with its spacing. A line that is too long is folded, not cut."""
     width = max(_NARROWEST_TEXT, min(console.width, WIDEST) - len(indent) - 2)
-    for line in text.split("\n"):
-        for piece in chop_cells(_UNSAFE.sub(" ", line), width):
+    for line in inert_lines(text):
+        for piece in chop_cells(line, width):
             console.print(Text.assemble(indent, ("| ", "dim"), piece.rstrip()), soft_wrap=True)

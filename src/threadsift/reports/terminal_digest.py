@@ -9,6 +9,7 @@ from threadsift.digest import Digest, Member, Request
 from threadsift.reports import terminal, wording
 from threadsift.reports.terminal import paragraph
 from threadsift.reports.terminal_quotes import NARROW, WIDE, Rows
+from threadsift.reports.untrusted import inert
 
 _MOST_IDS_LISTED, _ROOM_FOR_IDS = 20, 200
 _MOST_MEMBERS_LISTED = 5
@@ -39,7 +40,7 @@ def print_digest(digest: Digest, console: Console, *, details: bool = False) -> 
 
 
 def _print_heading(request: Request, console: Console, with_project: bool) -> None:
-    name = terminal.inert(wording.reference(request.lead.entry, with_project=with_project))
+    name = inert(wording.reference(request.lead.entry, with_project=with_project))
     notes = wording.notes(request)
     title = request.title + (f" [{', '.join(notes)}]" if notes else "")
     if len(name) <= _LONGEST_HANGING_NAME:

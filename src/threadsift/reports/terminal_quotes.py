@@ -31,11 +31,7 @@ class Rows:
 
     def quote(self, name: str, quote: Quote, home: Entry) -> None:
         """One that is not from the opening post of `home` says where it is from."""
-        origin = [
-            None if quote.entry is home else wording.reference(quote.entry),
-            (wording.byline(quote) or f"comment {quote.part}") if quote.part else None,
-        ]
-        source = ", ".join(filter(None, origin))
+        source = wording.source_note(quote, home)
         self.text(name, f"{quote.text} ({source})" if source else quote.text)
         self.sequel(quote)
         if source and self._with_links and quote.url and quote.url != home.thread.url:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from threadsift.digest import Entry, Line, Member, brief_of
-from threadsift.labels import InfoType, Kind, Role
+from threadsift.labels import InfoType, Role
 from threadsift.reports import terminal, wording
 from threadsift.reports.terminal import paragraph
 from threadsift.reports.terminal_quotes import WIDE, Rows
@@ -61,7 +61,7 @@ def print_thread(analysis: Analysis, console: Console, only: Collection[str] = (
 
 def _print_brief(entry: Entry, console: Console, only: Collection[str]) -> None:
     brief, rows = brief_of(entry), Rows(console, WIDE, with_links=True)
-    names = wording.SECTION_NAMES | ({"asks": "Expected"} if entry.kind == Kind.BUG else {})
+    names = wording.brief_names(entry)
     for section, quote in brief.quotes():
         if not only or _SECTIONS[section].intersection(only):
             rows.quote(names[section], quote, entry)

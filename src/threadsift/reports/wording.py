@@ -21,6 +21,7 @@ SECTION_NAMES = {
     "solutions": "Proposal",
 }
 ON_DEMAND = {"today": "note on today", "examples": "example", "workarounds": "workaround", "offers": "offer to help"}
+_MOST_PROJECTS_NAMED = 3
 _PLURALS = {"note on today": "notes on today", "offer to help": "offers to help"}
 
 
@@ -46,6 +47,19 @@ def day(written: str | None) -> str | None:
 
 def byline(quote: Quote) -> str:
     return ", ".join(filter(None, [quote.author, day(quote.created_at)]))
+
+
+def source_note(quote: Quote, home: Entry) -> str:
+    """Where a quote is from. Empty for the opening post of `home`."""
+    origin = [
+        None if quote.entry is home else reference(quote.entry),
+        (byline(quote) or f"comment {quote.part}") if quote.part else None,
+    ]
+    return ", ".join(filter(None, origin))
+
+
+def brief_names(entry: Entry) -> dict[str, str]:
+    return SECTION_NAMES | ({"asks": "Expected"} if entry.kind == Kind.BUG else {})
 
 
 def closed_note(state_reason: str | None) -> str:
@@ -109,6 +123,19 @@ def sections(digest: Digest) -> Iterator[tuple[str, Sequence[Request]]]:
             yield heading, requests
 
 
+def lists(digest: Digest) -> dict[str, Sequence[Request]]:
+    """Under the names that programs know them by."""
+    return {"requests": digest.requests, "buried": digest.buried, "team": digest.team}
+
+
+def subject(digest: Digest) -> str | None:
+    """The projects, if the source names any."""
+    projects = list({entry.project: entry.thread.project or "" for entry in digest.entries if entry.project}.values())
+    return (
+        counted(len(projects), "project") if len(projects) > _MOST_PROJECTS_NAMED else _joined(projects, "and") or None
+    )
+
+
 def headline(digest: Digest) -> str:
     counts = [
         counted(len(digest.requests), "request") if digest.requests else None,
@@ -131,6 +158,11 @@ def caveats(digest: Digest) -> Iterator[str]:
     ]
     if rest := [count for count in rest if not count.startswith("0 ")]:
         yield f"Other threads: {', '.join(rest)}."
+    yield from limits(digest)
+
+
+def limits(digest: Digest) -> Iterator[str]:
+    """The caveats that no count of kinds shows."""
     if digest.filtered_out:
         given = digest.filters
         options = {"--about": given.about and f'"{given.about}"', "--min-score": given.min_score, "--top": given.top}

@@ -2,17 +2,30 @@
 
 import re
 from argparse import ArgumentTypeError
+from pathlib import Path
 
 from threadsift.cli.arguments.common import AddCommand, add_model
 from threadsift.cli.arguments.sources import add_sources
 from threadsift.labels import InfoType, Role
+from threadsift.reports.formats import FORMATS, format_named
 
 _LABELS = [*map(str, InfoType), *map(str, Role)]
+_ENDINGS = ", ".join(f".{name}" for name in FORMATS)
 
 
 def declare(command: AddCommand) -> None:
     digest = command("digest", "List the requests, grouped and ranked by demand, each with its ask and its reasons.")
     add_sources(digest)
+    destination = digest.add_mutually_exclusive_group()
+    destination.add_argument(
+        "-o", "--output", type=_report_file, metavar="FILE", help=f"write a file; its ending picks from {_ENDINGS}"
+    )
+    destination.add_argument(
+        "--format",
+        type=lambda name: format_named(name) or name,
+        choices=list(FORMATS),
+        help="write that format to standard output",
+    )
     digest.add_argument("--top", type=_count, metavar="N", help="only the first N of each list")
     digest.add_argument("--about", type=_subject, metavar="WORDS", help='only requests on a subject, as in "dark mode"')
     digest.add_argument(
@@ -29,7 +42,7 @@ def declare(command: AddCommand) -> None:
     digest.add_argument(
         "--details",
         action="store_true",
-        help="also show how it works today, examples, workarounds, offers to help, who asked, and every link",
+        help="in the terminal, also how it works today, examples, workarounds, offers, who asked, and every link",
     )
     add_model(digest)
 
@@ -55,6 +68,12 @@ def declare(command: AddCommand) -> None:
         help=f"only sentences with one of these labels: {', '.join(_LABELS)}",
     )
     add_model(show)
+
+
+def _report_file(text: str) -> Path:
+    if not format_named(Path(text).suffix[1:]):
+        raise ArgumentTypeError(f"{text!r} ends in none of {_ENDINGS}. For standard output, use --format")
+    return Path(text)
 
 
 def _count(text: str) -> int:

@@ -1,23 +1,45 @@
 """`threadsift digest`."""
 
+import sys
 from argparse import Namespace
+from pathlib import Path
 
 from threadsift.cli.inputs import read_analyses
 from threadsift.cli.streams import output, warn, with_progress
+from threadsift.cli.targets import check_target, replace_file
 from threadsift.digest import Digest, Filters, filtered, make_digest
 from threadsift.digest.demand import person
 from threadsift.model.analyzer import Analyzer
+from threadsift.reports import wording
+from threadsift.reports.formats import format_named, render
 from threadsift.reports.terminal_digest import print_digest
 
 
 def run(options: Namespace) -> None:
     with output() as console:
+        if options.output:
+            check_target(options.output, options.sources)
         analyzer = Analyzer(options.model)
         analyses = with_progress(read_analyses(options, analyzer, keep_analyzed=True))
         digest = make_digest(analyses, analyzer.analyze, options.maintainers)
         _warn_of_strangers(options.maintainers, digest)
         filters = Filters(top=options.top, min_score=options.min_score, about=options.about)
-        print_digest(filtered(digest, filters), console, details=options.details)
+        digest = filtered(digest, filters)
+        if format_name := format_named(options.output.suffix[1:]) if options.output else options.format:
+            _write(digest, format_name, options.output)
+        else:
+            print_digest(digest, console, details=options.details)
+
+
+def _write(digest: Digest, format_name: str, target: Path | None) -> None:
+    report = render(digest, format_name)
+    if target:
+        replace_file(target, report.text.encode())
+        warn(" ".join([f"wrote {target}: {wording.headline(digest)}.", *wording.limits(digest)]))
+    else:
+        sys.stdout.buffer.write(report.text.encode())  # UTF-8, whatever the locale
+    if report.omissions:
+        warn(report.omissions)
 
 
 def _warn_of_strangers(maintainers: list[str], digest: Digest) -> None:

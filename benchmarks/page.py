@@ -1,0 +1,81 @@
+"""Measures the HTML page for 10,000 threads: its size, and in Chromium the time from a keystroke to its results.
+
+"Mixed" is that many different real threads, those with comments first. Most come from Jira and Bugzilla and have no
+links, so "GitHub" repeats the threads of bitcoin-core/gui, each lap as a project of its own. Deflate looks back only
+32 KB, so repeating gains nothing.
+"""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count, islice
+from pathlib import Path
+
+from benchmarks.analyzed import analyzed, parser_for
+from benchmarks.browser import chromium, show
+from benchmarks.digest_sample import corpus_threads
+from threadsift import Analysis, Analyzer, read
+from threadsift.digest import make_digest
+from threadsift.reports.formats import render
+
+PROJECTS = ["bugzilla/qooxdoo", "appcelerator/TIMOB", "apache/JCR"]
+QUERIES = ["export to file", "the window", "support for dark mode", "zebra"]
+# A timer that is set while a frame is prepared fires once that frame has been painted.
+TIME_EACH_KEY = """() => {
+  window.delays = [];
+  addEventListener("keydown", (event) =>
+    requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - event.timeStamp))));
+}"""
+
+
+def time_in_browser(file: Path) -> str:
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1360, "height": 900})
+        started = time.perf_counter()
+        show(page, file)
+        opening = time.perf_counter() - started
+        page.evaluate(TIME_EACH_KEY)
+        for query in QUERIES:
+            page.fill("#query", "")
+            page.locator("#query").press_sequentially(query, delay=120)
+        page.wait_for_timeout(500)
+        delays = page.evaluate("delays")
+    return (
+        f"opens in {opening:.1f} s; keystroke to painted results over {len(delays)} keys: "
+        f"median {statistics.median(delays):.0f} ms, worst {max(delays):.0f} ms"
+    )
+
+
+def measure(name: str, threads: Sequence[Analysis], analyzer: Analyzer, folder: Path) -> None:
+    report = render(make_digest(threads, analyzer.analyze), "html")
+    size = (file := folder / f"{name.lower()}.html").write_bytes(report.text.encode())
+    comments = sum(len(thread.comments) for thread in threads)
+    print(
+        f"{name}: {len(threads):,} threads, {comments:,} comments, {size / 1e6:.1f} MB.", report.omissions or "Whole."
+    )
+    print(f"  {time_in_browser(file)}", flush=True)
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--threads", type=int, default=10_000)
+    parser.add_argument("--keep", type=Path, help="a folder to leave the pages in")
+    options = parser.parse_args()
+    analyzer = Analyzer()
+    unread = {
+        "tracker": read(options.data / "tracker" / "bitcoin-gui.jsonl.gz"),
+        "issues-test": corpus_threads(options.data, "issues-test"),
+        **{name.split("/")[1]: corpus_threads(options.data, "issues-train", [name]) for name in PROJECTS},
+    }
+    sets = {name: analyzed(name, threads, analyzer, options.cache) for name, threads in unread.items()}
+    mixed = sorted((thread for own in sets.values() for thread in own), key=lambda thread: not thread.comments)
+    laps = (replace(thread, project=f"lap/{lap}") for lap in count() for thread in sets["tracker"])
+    with tempfile.TemporaryDirectory() as folder:
+        for name, threads in {"Mixed": mixed, "GitHub": laps}.items():
+            measure(name, list(islice(threads, options.threads)), analyzer, options.keep or Path(folder))
+
+
+if __name__ == "__main__":
+    main()

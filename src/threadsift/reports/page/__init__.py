@@ -1,0 +1,50 @@
+"""The digest as one HTML file that needs nothing else. Its script draws it from data packed inside."""
+
+import base64
+import hashlib
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+
+from threadsift.digest import Digest
+from threadsift.reports import wording
+from threadsift.reports.formats import Report
+from threadsift.reports.page.packing import packed
+from threadsift.reports.untrusted import inert, shortened, web_url
+
+_STYLES = ["base.css", "overview.css", "list.css", "reader.css"]
+_SCRIPTS = ["elements.js", "search.js", "periods.js", "overview.js", "cards.js", "reader.js", "view.js", "main.js"]
+_LONGEST_PLAIN_TEXT = 300
+
+
+def render(digest: Digest) -> Report:
+    data, omissions = packed(digest)
+    style, script = ("\n".join(map(_asset, names)) for names in (_STYLES, _SCRIPTS))
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"plain": lambda text: shortened(inert(text), _LONGEST_PLAIN_TEXT), "web_url": web_url}
+    page = environment.from_string(_asset("page.html")).render(
+        digest=digest,
+        wording=wording,
+        notes=[*wording.limits(digest), *filter(None, [omissions])],
+        policy=_policy(style, script),
+        style=style,
+        script=script,
+        data=data,
+    )
+    return Report(page + "\n", omissions)
+
+
+def _asset(name: str) -> str:
+    return (files(__name__) / "assets" / name).read_text(encoding="utf-8")
+
+
+def _policy(style: str, script: str) -> str:
+    """Only our own style and script run, nothing is fetched, and no string can become markup."""
+    return (
+        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
