@@ -4,9 +4,10 @@ import pytest
 
 from tests.made_up import thread
 from threadsift.digest import Entry, Member, SimilarThreads, with_templates_marked
+from threadsift.digest.closeness import Closeness
 from threadsift.digest.documents import Document
 from threadsift.digest.grouping import group
-from threadsift.digest.index import Index
+from threadsift.model.meaning import meanings_of
 
 
 def entries(*threads):
@@ -39,6 +40,8 @@ def test_other_wordings_of_one_request_are_grouped(pair):
     [
         ("Support Notion as a data source", "Support Slack as a data source"),
         ("support notion as a data source", "support slack as a data source"),
+        ("Sort notes by date", "Allow sorting of notes by title"),
+        ("Search the notes", "Search the notes by date and author"),
         ("iOS: home screen widget for notes", "Android: home screen widget for notes"),
         ("Add the toolbar button for sharing", "Remove the toolbar button for sharing"),
         ("Convert csv to json files", "Convert json to csv files"),
@@ -59,6 +62,32 @@ def test_the_asks_can_agree_where_the_titles_do_not():
     assert len(groups(train, offline)) == 1
 
 
+LOCK = "Lock the app with a password", "«intent|I want to protect my notes with a PIN or password when the app opens.»"
+PROTECT = "Password protection", "«intent|Please let me lock the app so that nobody else can read my notes.»"
+
+
+def test_a_paraphrase_is_grouped_unless_one_person_wrote_both():
+    assert len(groups(thread(*LOCK, author="ana"), thread(*PROTECT, author="bo"), "Show lyrics")) == 2
+    assert len(groups(thread(*LOCK, author="ana"), thread(*PROTECT, author="ana"), "Show lyrics")) == 3
+
+
+def test_a_further_wording_does_not_part_two_paraphrases():
+    assert len(groups(thread(*LOCK), thread(*PROTECT), thread("Locking with passwords", LOCK[1]))) == 1
+
+
+@pytest.mark.parametrize("unrelated", [0, 60])
+@pytest.mark.parametrize(
+    "pair",
+    [
+        {"Attach images": "Let me attach images to a note.", "Video attachments": "I can attach images, so add video."},
+        {"Sort by date": "Let me sort notes by date.", "Alphabetical sorting": "Sort notes by name, not only by date."},
+    ],
+)
+def test_a_sibling_that_mentions_the_other_is_not_its_paraphrase(pair, unrelated):
+    given = [thread(title, f"«intent|{ask}»") for title, ask in pair.items()]
+    assert len(groups(*given, *(f"Theme {number}" for number in range(unrelated)))) == 2 + unrelated
+
+
 def test_two_siblings_do_not_meet_through_a_request_that_covers_both():
     both = thread("Import vault notes", "«intent|Import vault notes from Notion or from Evernote.»")
     found = titles(both, "Import vault notes from Notion", "Import vault notes from Evernote")
@@ -68,7 +97,7 @@ def test_two_siblings_do_not_meet_through_a_request_that_covers_both():
 def test_template_text_and_empty_titles_count_for_nothing():
     template = "«explanation|Kindly describe the imaginary gadget which you desire in ample detail.»"
     given = entries(*(thread(name, f"## Idea\n{template} «intent|{name}!»") for name in ["Tabs", "Sync", "Fonts"]))
-    assert SimilarThreads(given).nearest(given[0], 5) == []
+    assert all(match.score < 0.15 for match in SimilarThreads(given).nearest(given[0], 5))
     assert len(titles("Feature request", "Feature request")) == 2
 
 
@@ -105,16 +134,53 @@ def test_an_error_line_finds_its_twin_in_the_same_project_only():
         thread("It crashes", log, project="b"),
     )
     similar = SimilarThreads(given)
-    (match,) = similar.nearest(crash, 5)
+    match, *others = similar.nearest(crash, 5)
     assert match.entry is twin
+    assert all(other.entry.project == "a" and other.score < 0.1 for other in others)
     assert not similar.is_same(crash, match)
+
+
+def test_meaning_finds_a_thread_that_shares_no_word():
+    given = entries("The program freezes at launch", "Add a French translation", "App hangs on startup", "Print labels")
+    best, second, *_ = SimilarThreads(given).nearest(given[0], 3)
+    assert best.entry is given[2]
+    assert 1 > best.score > 2 * second.score > 0
+
+
+@pytest.mark.parametrize(
+    "whereabouts",
+    [
+        [{"id": name} for name in ["NOTES-9", "NOTES-10", "NOTES-80", "NOTES-700"]],
+        [{"id": name, "created_at": f"2025-0{month}-01"} for month, name in enumerate(["1", "4", "3", "2"], 1)],
+    ],
+)
+def test_of_two_equal_threads_the_one_filed_nearer_is_first_and_a_copy_scores_one(whereabouts):
+    names = ["Sync stalls on big files", "Sync is slow", "Print labels", "Sync is slow"]
+    first, near, _, far = given = entries(*(thread(n, **w) for n, w in zip(names, whereabouts, strict=True)))
+    similar = SimilarThreads(given[::-1])
+    assert [match.entry for match in similar.nearest(first, 2)] == [near, far]
+    assert similar.nearest(near, 1)[0].score == 1
+
+
+def test_a_lone_or_empty_thread_has_no_neighbours():
+    lone, empty, _ = given = entries(thread("Tabs", project="a"), thread("", project="b"), thread("Tabs", project="b"))
+    similar = SimilarThreads(given)
+    assert similar.nearest(lone, 5) == similar.nearest(empty, 5) == []
+
+
+def test_a_text_has_one_meaning_whatever_stands_beside_it():
+    texts = ["Undo a deleted note", "Restore notes from the trash", "Print address labels today", "word " * 100_000]
+    together = meanings_of(texts)
+    assert together[2] == pytest.approx(meanings_of(texts[2:3])[0], abs=1e-6)
+    assert together[0] @ together[1] > 0.5 > 0.3 > together[0] @ together[2]
 
 
 def test_the_search_finds_what_comparing_every_pair_would():
     chance = random.Random(0)
-    vocabulary = ["".join(chance.choices("bcdfghklmnpr", k=6)) for _ in range(300)]
-    documents = [Document(" ".join(chance.choices(vocabulary, k=5))) for _ in range(300)] + [Document("")]
-    index = Index(documents)
-    for place in [*range(20), 300]:
-        scores = index.scores(place, [other for other in range(len(documents)) if other != place])
-        assert [score for _, score in index.nearest(place, 3)] == sorted(filter(None, scores), reverse=True)[:3]
+    vocabulary = ["".join(chance.choices("bcdfghklmnpr", k=4)) for _ in range(30)]
+    documents = [Document(" ".join(chance.choices(vocabulary, k=3))) for _ in range(320)] + [Document("")]
+    closeness = Closeness(documents)
+    for place in [*range(20), 320]:
+        pairs = closeness.compared(place, [other for other in range(len(documents)) if other != place])
+        best = sorted((pair.score for pair in pairs if pair.score), reverse=True)[:3]
+        assert [near.score for near in closeness.nearest(place, 3)] == pytest.approx(best, abs=2e-4)

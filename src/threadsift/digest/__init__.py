@@ -1,4 +1,4 @@
-"""From analyses to what a reader wants to know. No input or output happens here."""
+"""From analyses to what a reader wants to know. Nothing here reads a source or writes a result."""
 
 from threadsift.digest.brief import Brief, brief_of
 from threadsift.digest.building import make_digest

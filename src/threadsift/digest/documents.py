@@ -24,7 +24,7 @@ _WORD, _PAIR, _LETTERS = range(3)
 _TITLE, _LEAD, _PROSE, _CODE, _ERRORS = 2.5, 0.5, 0.8, 0.5, 1.2
 _LEAD_LENGTH = 300
 _LONGEST_PROSE, _LONGEST_CODE, _LONGEST_ERRORS = 4000, 2000, 1500
-_LONGEST_TITLE = 500
+_LONGEST_TITLE, _LONGEST_OPENING = 500, 1500
 _LONGEST_SEARCHED = 100_000
 
 _ERROR = re.compile(r"error|panick|exception|fail|assert|warning|fatal", re.IGNORECASE)
@@ -49,6 +49,15 @@ class Document(NamedTuple):
             "\n".join(pasted)[:_LONGEST_CODE],
             "\n".join(filter(_ERROR.search, pasted))[:_LONGEST_ERRORS],
         )
+
+    @property
+    def opening(self) -> str:
+        """What its meaning is taken from."""
+        return words.without_links(". ".join(filter(None, [self.title, self.prose[:_LONGEST_OPENING]])))
+
+    @property
+    def share_of_prose(self) -> float:
+        return (len(self.title) + len(self.prose)) / (sum(map(len, self)) or 1)
 
 
 class Terms(NamedTuple):

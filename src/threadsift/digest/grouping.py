@@ -3,26 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from threadsift.digest import words
+from threadsift.digest.agreement import Agreement
 from threadsift.digest.called_duplicates import called_duplicate, names_of
+from threadsift.digest.closeness import Closeness
 from threadsift.digest.documents import Document
 from threadsift.digest.entries import Entry
-from threadsift.digest.index import Index
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Quote
-from threadsift.digest.sameness import LEAST_SCORE, Gist, is_same
+from threadsift.digest.sameness import LEAST_SCORE
 
-_NEIGHBOURS = 10
 _MOST_CHECKED = 30  # wordings on each side of a merge, so that a huge group does not take quadratic time
-_LEAST_RELATED_SCORE = 0.3
+_LEAST_RELATED_SCORE = 0.38
 _MOST_RELATED = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Related:
-    """The first member of another request that is close in words, and is not the same."""
+    """The first member of another request that is close, and is not the same."""
 
     member: Member
     similarity: float
@@ -39,23 +38,20 @@ def group(members: Sequence[Member], background: Iterable[Entry] = ()) -> list[G
     places: dict[Document, int] = {}
     wording = [places.setdefault(document_of(member), len(places)) for member in members]
     documents, examples = list(places), dict(zip(reversed(wording), reversed(members), strict=True))
-    index = Index(documents, map(Document.of, background))
-    neighbours = [
-        [pair for pair in index.nearest(place, _NEIGHBOURS) if pair[1] >= LEAST_SCORE] for place in range(len(places))
-    ]
-    gist = cache(lambda place: gist_of(examples[place], documents[place]))
-    rarity = cache(index.rarity)
-
-    def agree(place: int, others: list[int]) -> bool:
-        scored = zip(others, index.scores(place, others), strict=True)
-        return all(is_same(gist(place), gist(other), score, rarity) for other, score in scored)
+    closeness = Closeness(documents, map(Document.of, background))
+    agreement = Agreement(closeness, [examples[place] for place in range(len(places))])
 
     # Closest pairs first. Every wording must agree with every other, so A and C never meet by way of B.
     clusters = {place: [place] for place in range(len(places))}
-    pairs = {(-score, *sorted([place, other])) for place, near in enumerate(neighbours) for other, score in near}
+    pairs = {
+        (-near.score, min(place, near.place), max(place, near.place))
+        for place in range(len(places))
+        for near in agreement.neighbours(place)
+        if near.by_words >= LEAST_SCORE
+    }
     for _, place, other in sorted(pairs):
-        ours, theirs = clusters[int(place)], clusters[int(other)]
-        if ours is not theirs and all(agree(one, theirs[:_MOST_CHECKED]) for one in ours[:_MOST_CHECKED]):
+        ours, theirs = clusters[place], clusters[other]
+        if ours is not theirs and all(agreement.with_all(one, theirs[:_MOST_CHECKED]) for one in ours[:_MOST_CHECKED]):
             smaller, larger = sorted([ours, theirs], key=len)
             larger += smaller
             clusters.update(dict.fromkeys(smaller, larger))
@@ -63,7 +59,7 @@ def group(members: Sequence[Member], background: Iterable[Entry] = ()) -> list[G
     # Two threads called "Feature request", with no other words, are the same text and not the same request.
     copies = Counter(wording)
     keys = [
-        clusters[place][0] if copies[place] == 1 or gist(place).mentioned - words.ASKING else -1 - position
+        clusters[place][0] if copies[place] == 1 or agreement.gist(place).mentioned - words.ASKING else -1 - position
         for position, place in enumerate(wording)
     ]
     called = dict(_called_duplicates(members, keys))
@@ -74,13 +70,13 @@ def group(members: Sequence[Member], background: Iterable[Entry] = ()) -> list[G
 
     def finished(own: list[int]) -> Group:
         lead = own[0]
-        scores = index.scores(wording[lead], [wording[position] for position in own])
+        scores = [pair.score for pair in closeness.compared(wording[lead], [wording[position] for position in own])]
         grouped = (
             replace(members[p], similarity=1.0 if wording[p] == wording[lead] else s, called_duplicate=called.get(p))
             for p, s in zip(own, scores, strict=True)
         )
         related: dict[int, Related] = {}
-        for place, score in neighbours[wording[lead]]:
+        for place, score, *_ in agreement.neighbours(wording[lead]):
             other = lead_of[place]
             if score >= _LEAST_RELATED_SCORE and members[other].entry is not members[lead].entry and other != lead:
                 related.setdefault(other, Related(members[other], score))
@@ -93,11 +89,6 @@ def document_of(member: Member) -> Document:
     if member.ask is None:
         return Document.of(member.entry)
     return Document(member.ask.text, " ".join(item.text for item in member.ask.items))
-
-
-def gist_of(member: Member, document: Document) -> Gist:
-    ask = None if member.ask else max(member.lines(), key=lambda line: line.ask_score, default=None)
-    return Gist.of(document, ask.text if ask and ask.ask_score >= 0.5 else "")
 
 
 def _called_duplicates(members: Sequence[Member], keys: list[int]) -> Iterator[tuple[int, Quote]]:

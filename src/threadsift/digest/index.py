@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from threadsift.digest.documents import FAMILY_MASK, FAMILY_SHARES, Document, terms_of, word_term
 
-_Places = NDArray[np.intp]
+Places = NDArray[np.intp]
+Scores = NDArray[np.float64]
 
 # As if this many unrelated threads stood beside them: among three threads, a word that two share is still rare.
 _UNSEEN_DOCUMENTS = 100
 _RARITY_POWER = 0.85
 _WEIGHT_OF_UNSHARED = 0.5  # a typo or a variable's name says little about how far apart two threads are
 _MOST_POSTINGS_READ = 30_000
-_FEWEST_RESCORED = 40
 
 
 class Index:
@@ -47,8 +47,8 @@ class Index:
         self._posting_starts = np.append(0, np.bincount(self._terms, minlength=len(self._vocabulary)).cumsum())
         self._query = np.zeros(len(self._vocabulary), np.float32)
 
-    def nearest(self, place: int, count: int) -> list[tuple[int, float]]:
-        """Other documents and their scores, best first. Its most telling terms find them, and all terms score them."""
+    def candidates(self, place: int, count: int) -> tuple[Places, Scores]:
+        """The others that score highest by its most telling terms, in no order, and those rough scores."""
         terms, weights = self._row(place)
         lengths = self._posting_starts[terms + 1] - self._posting_starts[terms]
         telling = np.argsort(lengths / weights**2, kind="stable")
@@ -56,13 +56,13 @@ class Index:
         telling = telling[: max(1, int(np.searchsorted(np.cumsum(lengths[telling]), _MOST_POSTINGS_READ)))]
         postings = _ranges(self._posting_starts[terms[telling]], lengths[telling])
         products = self._posted_weights[postings] * np.repeat(weights[telling], lengths[telling])
-        rough = np.bincount(self._posted_places[postings], products, minlength=place + 1)
-        rough[place] = 0
-        found = np.flatnonzero(rough)
-        if len(found) > (rescored := max(_FEWEST_RESCORED, 3 * count)):
-            found = np.sort(found[np.argpartition(-rough[found], rescored)[:rescored]])
-        scored = zip(found.tolist(), self.scores(place, found.tolist()), strict=True)
-        return sorted(scored, key=lambda pair: -pair[1])[:count]
+        rough = np.bincount(self._posted_places[postings], products, minlength=len(self._row_starts) - 1)
+        # Those that share no term make up the number, since they may share a meaning.
+        found = np.flatnonzero(rough) if np.count_nonzero(rough) > count else np.arange(len(rough))
+        found = found[found != place]
+        if len(found) > count:
+            found = found[np.argpartition(-rough[found], count)[:count]]
+        return found, rough[found].astype(float)
 
     def scores(self, place: int, others: Sequence[int]) -> list[float]:
         """From 0, for no term in common, to 1."""
@@ -96,7 +96,7 @@ def _normalized(weights: NDArray[np.floating], families: NDArray[np.integer]) ->
     return scaled.astype(np.float32)
 
 
-def _ranges(starts: _Places, lengths: _Places) -> _Places:
+def _ranges(starts: Places, lengths: Places) -> Places:
     """The ranges, laid end to end."""
-    shifts: _Places = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    shifts: Places = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     return shifts + np.arange(len(shifts))

@@ -33,6 +33,8 @@ _LEAST_OVERLAP_OF_ASKS = 0.7
 class Gist:
     """What a request is about, as stems."""
 
+    wording: str  # the title as written
+    author: str | None
     title: frozenset[str]
     ask: frozenset[str]
     mentioned: frozenset[str]
@@ -42,7 +44,7 @@ class Gist:
     directions: frozenset[tuple[str, str]]
 
     @classmethod
-    def of(cls, document: Document, ask: str = "") -> "Gist":
+    def of(cls, document: Document, ask: str = "", author: str | None = None) -> "Gist":
         title, tokens = words.topic(document.title), words.tokens(words.without_links(document.title))
         # In A Title Like This, a capital means nothing.
         capitals_tell = any(token.islower() for token in document.title.split()[1:] if len(token) > 3)
@@ -54,6 +56,8 @@ class Gist:
         ]
         names += _MEMBER_NAME.findall(words.without_links(document.title))
         return cls(
+            wording=document.title,
+            author=author,
             title=frozenset(title),
             ask=frozenset(words.topic(ask)),
             mentioned=frozenset(title | words.stems(document.prose)),
@@ -63,12 +67,16 @@ class Gist:
             directions=frozenset((words.stem(a), words.stem(b)) for a, b in _DIRECTION.findall(document.title)),
         )
 
+    def has_the_author_of(self, other: "Gist") -> bool:
+        """One person's two threads are the same thread sent twice, or two parts of a job."""
+        return bool(self.author) and self.author == other.author
+
 
 def is_same(first: Gist, second: Gist, score: float, rarity: Callable[[str], float]) -> bool:
     def overlap(some: frozenset[str], others: frozenset[str]) -> float:
         return _total(some & others, rarity) / (_total(some | others, rarity) or 1)
 
-    if score < LEAST_SCORE or _conflict(first, second):
+    if score < LEAST_SCORE or contradict(first, second) or _differ_in_a_name(first, second):
         return False
     if (first.is_open_ended or second.is_open_ended) and score < _OPEN_ENDED:
         return False
@@ -82,6 +90,8 @@ def is_same(first: Gist, second: Gist, score: float, rarity: Callable[[str], flo
         return True
     if all(own):
         return False
+    if first.has_the_author_of(second) and not is_mentioned:
+        return False
     if sum(not stem.isdigit() for stem in first.title & second.title) < 2 and not is_mentioned:
         return False  # "RFC 6455" is the whole, of which "RFC 6455 pings" is a part
     is_close = len(own[0] | own[1]) == 1 and shared >= _LEAST_OVERLAP_UNMENTIONED and score >= _ONE_FURTHER_WORD
@@ -90,18 +100,25 @@ def is_same(first: Gist, second: Gist, score: float, rarity: Callable[[str], flo
 
 def _restates(first: Gist, second: Gist, overlap: Callable[[frozenset[str], frozenset[str]], float]) -> bool:
     """Titles can say little of each other, as "Editing on the train" and "Offline notes" do, while the asks agree."""
+    if not second.ask <= first.mentioned:
+        return False  # "I can attach images, so add video" holds the title "Attach images" too
     own = first.ask or first.title
     return (
         first.title <= second.ask and len(own & second.ask) > 1 and overlap(own, second.ask) >= _LEAST_OVERLAP_OF_ASKS
     )
 
 
-def _conflict(first: Gist, second: Gist) -> bool:
+def contradict(first: Gist, second: Gist) -> bool:
+    """The titles differ in a platform, a negation, a direction or a number."""
+    if (first.title ^ second.title) & _DECISIVE or any(
+        (b, a) in second.directions for a, b in first.directions if a != b
+    ):
+        return True
+    return bool(first.numbers and second.numbers) and first.numbers != second.numbers
+
+
+def _differ_in_a_name(first: Gist, second: Gist) -> bool:
     differing = first.title ^ second.title
-    if differing & _DECISIVE or any((b, a) in second.directions for a, b in first.directions if a != b):
-        return True
-    if first.numbers != second.numbers and first.numbers and second.numbers:
-        return True
     own_names = first.names & differing, second.names & differing
     return all(own_names) or not (own_names[0] <= second.mentioned and own_names[1] <= first.mentioned)
 

@@ -1,0 +1,58 @@
+"""What texts are about, as vectors. This encoder is the same whichever model labels the threads."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from threadsift.errors import ModelError
+from threadsift.model.analyzer import _usable_cores
+from threadsift.model.inputs import Floats, Tokens
+from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
+from threadsift.model.runtime import equal_length_batches
+
+MEANING_FILE = BUNDLED_FOLDER / "meaning.onnx"
+
+_WIDTH = 384
+_MOST_TOKENS = 128
+_MOST_CHARACTERS = 8 * _MOST_TOKENS
+
+
+def meaning_tokenizer() -> Tokenizer:
+    tokenizer: Tokenizer = Tokenizer.from_file(str(BUNDLED_FOLDER / TOKENIZER_FILE))
+    tokenizer.enable_truncation(_MOST_TOKENS)
+    return tokenizer
+
+
+def meanings_of(texts: Sequence[str]) -> Floats:
+    """A row of length 1 for the start of each text. The product of two rows is 1 for texts that say the same."""
+    tokenizer, encoder = _loaded()
+    rows: dict[Tokens, list[int]] = {}
+    for row, text in enumerate(texts):
+        rows.setdefault(tuple(tokenizer.encode(text[:_MOST_CHARACTERS]).ids), []).append(row)
+    vectors = np.empty((len(texts), _WIDTH), np.float32)
+
+    def fill(batch: list[Tokens]) -> None:
+        (encoded,) = encoder.run(None, {"tokens": np.array(batch, dtype=np.int64)})
+        for tokens, vector in zip(batch, encoded, strict=True):
+            vectors[rows[tokens]] = vector / np.linalg.norm(vector)
+
+    with ThreadPoolExecutor(_usable_cores()) as pool:
+        list(pool.map(fill, equal_length_batches(rows)))
+    return vectors
+
+
+@cache
+def _loaded() -> tuple[Tokenizer, onnxruntime.InferenceSession]:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for each of the many shapes
+    options.log_severity_level = 3
+    try:
+        encoder = onnxruntime.InferenceSession(MEANING_FILE, options, providers=["CPUExecutionProvider"])
+        return meaning_tokenizer(), encoder
+    except Exception as error:  # neither library has a narrower base class
+        raise ModelError(f"The model in {BUNDLED_FOLDER} is damaged ({error}). Install threadsift again.") from None
