@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 from itertools import tee
-from pathlib import Path
 
 from threadsift.cli.inputs import read_threads
 from threadsift.cli.streams import output, warn, with_progress
+from threadsift.cli.targets import check_target, replace_file
 from threadsift.errors import ThreadsiftError
 from threadsift.evaluation import evaluate, has_labels
 from threadsift.model.analyzer import Analyzer
@@ -16,7 +16,9 @@ def run(options: Namespace) -> None:
     with output() as console:
         analyzer = Analyzer(options.model)
         if options.confusion:
-            _check_target(options.confusion, options.sources)
+            if options.confusion.suffix.lower() != ".csv":
+                raise ThreadsiftError(f"The confusion matrices are CSV. Name a .csv file, not {options.confusion}.")
+            check_target(options.confusion, options.sources)
         right, shown = tee(filter(has_labels, read_threads(options)))
         confusions = evaluate(zip(right, with_progress(analyzer.analyze(shown)), strict=True), analyzer.labels)
         tasks = [task for task, labels in analyzer.labels.items() if labels]
@@ -26,11 +28,4 @@ def run(options: Namespace) -> None:
         if untaught := [task for task in analyzer.labels if task not in tasks]:
             warn(f"Not scored, since the model did not learn it: {', '.join(untaught)}.")
         if options.confusion:
-            options.confusion.write_text(confusion_csv(confusions), encoding="utf-8")
-
-
-def _check_target(path: Path, sources: list[str]) -> None:
-    if path.suffix.lower() != ".csv" or not path.parent.is_dir():
-        raise ThreadsiftError(f"Cannot write {path}. Name a .csv file in a folder that exists.")
-    if path.exists() and any(path.resolve().is_relative_to(Path(source).resolve()) for source in sources):
-        raise ThreadsiftError(f"{path} is one of the sources. Name another file.")
+            replace_file(options.confusion, confusion_csv(confusions).encode())
