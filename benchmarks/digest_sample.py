@@ -14,13 +14,12 @@ from typing import NamedTuple
 from benchmarks.analyzed import RESULTS, analyzed, parser_for
 from threadsift import Analyzer, Thread, read
 from threadsift.digest import Digest, Member, Request, make_digest
-from threadsift.limits import LARGEST_POST_BYTES
 from threadsift.records import from_record
 from threadsift.reports import wording
 from threadsift.training.datasets.corpus import read_records
 
 SIZE = 60
-LARGE_PROJECTS = ["bugzilla/qooxdoo", "appcelerator/TIMOB"]
+LARGE_PROJECTS = ["apache/HADOOP", "apache/SPARK"]  # the largest that no rule of the digest was set on
 TARGETS = {"card": 0.85, "pair": 0.85, "buried": 0.70}
 
 
@@ -46,18 +45,12 @@ def sources(data: Path) -> dict[str, Iterator[Thread]]:
     }
 
 
-def spare_threads(data: Path) -> Iterator[Thread]:
-    """The four sources group fewer pairs than a sample holds. These projects, unused in development, add to them."""
-    yield from corpus_threads(data, "issues-test")
-    yield from corpus_threads(data, "issues-train", ["apache/JCR"])
-    csv.field_size_limit(LARGEST_POST_BYTES)
-    for name in ["train", "test"]:
-        with (data / "nlbse24" / f"issues_{name}.csv").open(newline="", encoding="utf-8") as file:
-            for place, row in enumerate(csv.DictReader(file)):
-                if row["label"] == "feature":
-                    yield Thread(
-                        id=f"nlbse24-{name}-{place}", project=row["repo"], title=row["title"], body=row["body"]
-                    )
+def spare_sources(data: Path) -> dict[str, Iterator[Thread]]:
+    """The four sources hold fewer pairs and buried requests than a sample does. These add to them, in turn."""
+    return {
+        "KAFKA": corpus_threads(data, "issues-train", ["apache/KAFKA"]),
+        "issues-test": corpus_threads(data, "issues-test"),
+    }
 
 
 def items_of(source: str, digest: Digest) -> dict[str, list[Item]]:
@@ -115,7 +108,7 @@ def _report(task: str, sample: list[Item]) -> None:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--read", nargs="+", choices=list(TARGETS), default=[], help="print these items")
     options = parser.parse_args()
     analyzer = Analyzer()
@@ -125,8 +118,8 @@ def main() -> None:
 
     pools = [items_from(name, threads) for name, threads in sources(options.data).items()]
     samples = {task: draw([pool[task] for pool in pools], SIZE, options.seed) for task in TARGETS}
-    if any(len(sample) < SIZE for sample in samples.values()):
-        spare = items_from("spare", spare_threads(options.data))
+    for name, threads in spare_sources(options.data).items():
+        spare = items_from(name, threads)
         for task, sample in samples.items():
             sample += draw([spare[task]], SIZE - len(sample), options.seed)
     for task in options.read:

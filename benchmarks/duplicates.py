@@ -1,7 +1,7 @@
 """How often a known duplicate is among the five most similar threads, and how many known pairs are grouped.
 
-The settings were tuned on rust. fieldtrip is for reporting only. The files hold no comments, so nothing that called a
-thread a duplicate can be seen.
+The settings were tuned on rust and other projects. fieldtrip is for reporting only. The files hold no comments, so
+nothing that called a thread a duplicate can be seen.
 """
 
 import csv
