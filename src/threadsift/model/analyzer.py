@@ -72,7 +72,7 @@ class Analyzer:
             thread if keep_analyzed and isinstance(thread, Analysis) else self._prepare(thread)
             for thread in _until_failure(threads, failures)
         )
-        pool = ThreadPoolExecutor(_usable_cores())
+        pool = ThreadPoolExecutor(usable_cores())
         try:
             # One window is parsed while the one before it is encoded.
             waiting: tuple[_Window, _Encoding] = [], {}
@@ -171,6 +171,6 @@ def _until_failure(threads: Iterable[Thread], failures: list[Exception]) -> Iter
         failures.append(error)
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, 8)  # one thread parses, and cannot feed more

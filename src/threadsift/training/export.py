@@ -43,12 +43,12 @@ def export(
     """With sentences for `calibration`, the encoder becomes int8. The reader is a hundredth of the work."""
     network.cpu()
     tokens = torch.tensor([tokenizer.encode("Any words will do").ids] * 2)
-    encoder = _to_onnx(network.encoder, {"tokens": tokens}, ["vectors"], {0: "sentences", 1: "length"})
+    encoder = to_onnx(network.encoder, {"tokens": tokens}, ["vectors"], {0: "sentences", 1: "length"})
     if calibration:
         quantize(encoder, calibration)
     width = network.encoder.width
     reader_inputs = {"vectors": torch.zeros(1, 3, width), "features": torch.zeros(1, 3, FEATURE_COUNT)}
-    reader = _to_onnx(_Probabilities(network.reader), reader_inputs, Scores._fields, {1: "units"})
+    reader = to_onnx(_Probabilities(network.reader), reader_inputs, Scores._fields, {1: "units"})
 
     contents = {
         manifest.ENCODER_FILE: encoder.SerializeToString(),
@@ -85,7 +85,7 @@ def agreement(folder: Path, instances: Sequence[Instance], expected: Logits) -> 
     }
 
 
-def _to_onnx(
+def to_onnx(
     module: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str], free_axes: dict[int, str]
 ) -> onnx.ModelProto:
     written = io.BytesIO()

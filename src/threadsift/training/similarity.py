@@ -16,7 +16,7 @@ from threadsift.model.meaning import MEANING_FILE, meaning_tokenizer, meanings_o
 from threadsift.training.bundled import BASE_ENCODER, SEED
 from threadsift.training.datasets.corpus import read_records
 from threadsift.training.encoders import SentenceEncoder, load_transformer
-from threadsift.training.export import _to_onnx
+from threadsift.training.export import to_onnx
 from threadsift.training.quantization import quantize
 
 _CALIBRATION_THREADS = _CHECKED_THREADS = 64
@@ -33,7 +33,7 @@ def rebuild(data: Path) -> float:
     tokens = [tuple(tokenizer.encode(text).ids) for text in texts]
 
     encoder = SentenceEncoder(load_transformer(BASE_ENCODER)).cpu()
-    model = _to_onnx(encoder, {"tokens": torch.tensor([tokens[0]] * 2)}, ["vectors"], {0: "texts", 1: "length"})
+    model = to_onnx(encoder, {"tokens": torch.tensor([tokens[0]] * 2)}, ["vectors"], {0: "texts", 1: "length"})
     quantize(model, tokens[:split])
     _halve_word_embeddings(model.graph)
     MEANING_FILE.write_bytes(model.SerializeToString())
