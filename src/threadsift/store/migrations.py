@@ -65,4 +65,44 @@ MIGRATIONS = [
         PRIMARY KEY (thread, model)
     )
     """,
+    # The server's own records. None refers to a tracker, so that clearing the store leaves them.
+    # Times that end in _at are by this machine's clock.
+    """
+    CREATE TABLE deliveries (
+        id TEXT PRIMARY KEY,
+        repository TEXT NOT NULL,               -- as the settings name it, in lower case
+        issue INTEGER NOT NULL,
+        is_swept INTEGER NOT NULL,              -- a sweep found it, and no webhook
+        received_at REAL NOT NULL,
+        due_at REAL NOT NULL,
+        attempts INTEGER NOT NULL DEFAULT 0,
+        done_at REAL
+    );
+    CREATE INDEX deliveries_by_state ON deliveries (done_at, repository, issue);
+    CREATE TABLE sweeps (
+        repository TEXT NOT NULL,
+        applies INTEGER NOT NULL,
+        watched_since INTEGER NOT NULL,         -- a request that was opened after this is new
+        swept_to INTEGER NOT NULL,
+        min_demand INTEGER,                     -- the threshold at the last sweep
+        swept_at INTEGER,
+        PRIMARY KEY (repository, applies)
+    );
+    CREATE TABLE alerted (
+        repository TEXT NOT NULL,
+        issue INTEGER NOT NULL,
+        PRIMARY KEY (repository, issue)
+    );
+    CREATE TABLE outbox (
+        id INTEGER PRIMARY KEY,
+        repository TEXT NOT NULL,
+        issue INTEGER NOT NULL,
+        target INTEGER NOT NULL,                -- its place among the URLs, which are secret
+        title TEXT NOT NULL,
+        body TEXT NOT NULL,
+        raised_at REAL NOT NULL,
+        due_at REAL NOT NULL,
+        attempts INTEGER NOT NULL DEFAULT 0
+    )
+    """,
 ]

@@ -3,7 +3,7 @@
 import argparse
 from importlib.metadata import version
 
-from threadsift.cli.arguments import reading, store, training
+from threadsift.cli.arguments import bot, reading, store, training
 
 
 def parser() -> argparse.ArgumentParser:
@@ -18,6 +18,6 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
-    for group in (reading, training, store):
+    for group in (reading, bot, training, store):
         group.declare(command)
     return top

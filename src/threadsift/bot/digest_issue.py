@@ -1,0 +1,33 @@
+"""Keeps the digest in one issue."""
+
+from threadsift.bot import markers
+from threadsift.bot.repository import is_same_text
+from threadsift.bot.triage import Triage
+from threadsift.reports import markdown
+from threadsift.reports.markdown_text import LONGEST_ISSUE, length
+
+_TITLE = "What people ask for"
+_FOOTER = "<sub>threadsift, a bot, rewrites this issue from the open ones. Close it to stop that.</sub>"
+
+
+def update_digest_issue(triage: Triage) -> str:
+    """Gives a sentence on what it did."""
+    repository = triage.repository
+    login = repository.own_login
+    issues = repository.issues(state="all", creator=login) if login else ()
+    own = [i for i in issues if i.thread.author == login and (i.thread.body or "").startswith(markers.DIGEST)]
+    issue = min(own, key=lambda issue: (bool(issue.thread.is_closed), issue.number), default=None)
+    if issue and issue.thread.is_closed:
+        return f"The digest issue, #{issue.number}, is closed. Reopen it to have it updated."
+    report = markdown.render(triage.backlog.digest(), LONGEST_ISSUE - length(f"{markers.DIGEST}\n\n{_FOOTER}"))
+    body = f"{markers.DIGEST}\n{report.text}\n{_FOOTER}"
+    if issue and is_same_text(issue.thread.body, body):
+        done = f"The digest issue, #{issue.number}, is up to date."
+    elif not triage.applies:
+        done = f"Would update the digest issue, #{issue.number}." if issue else "Would open a digest issue."
+    elif issue:
+        repository.edit_issue(issue.number, body)
+        done = f"Updated the digest issue, #{issue.number}."
+    else:
+        done = f"Opened the digest issue, #{repository.open_issue(_TITLE, body)}."
+    return " ".join(filter(None, [done, report.omissions]))

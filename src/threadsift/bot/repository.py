@@ -1,0 +1,133 @@
+"""All that the bot reads from one repository on GitHub, and all that it writes there."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+from threadsift.bot.pace import Pace
+from threadsift.bot.policy import Issue
+from threadsift.errors import ThreadsiftError
+from threadsift.sources.dates import from_epoch
+from threadsift.sources.fields import Record, count_at, names, text_at
+from threadsift.sources.github import rest
+from threadsift.sources.live.faults import AccessError, MissingError
+from threadsift.sources.live.github.client import GitHub
+from threadsift.sources.live.github.issues import Issues
+from threadsift.sources.live.tracker import Fit
+from threadsift.sources.reading import Tally
+from threadsift.threads import Thread
+
+VIEWER = "query { viewer { login } }"
+_PAGES = {"per_page": 100}
+
+
+class MissingLabelError(ThreadsiftError):
+    """The repository lacks a label that the settings name."""
+
+
+class Repository:
+    def __init__(self, client: GitHub, name: str, pace: Pace) -> None:
+        self.client, self._pace = client, pace
+        self.tracker = Issues(client, name, None, Fit.BY_HOST)
+
+    @property
+    def name(self) -> str:
+        """The current one, as of the last `tracker.identify`."""
+        return self.tracker.label
+
+    @cached_property
+    def own_login(self) -> str | None:
+        """By GraphQL, since REST's `/user` refuses the token of an App or an Action."""
+        return text_at(self.client.query(VIEWER), "viewer", "login") if self.client.login.token else None
+
+    def issues(self, *, state: str = "open", since: int | None = None, creator: str | None = None) -> Iterator[Issue]:
+        """The one changed last comes first."""
+        query = {"state": state, "sort": "updated", "since": since and from_epoch(since), "creator": creator}
+        return iter({issue.number: issue for issue in map(_issue, self._listing("issues", query))}.values())
+
+    def issue(self, number: int) -> Issue | None:
+        """None if it was deleted, or moved to another repository."""
+        try:
+            issue = _issue(self.client.record(f"/repos/{self.name}/issues/{number}", having="number"))
+        except MissingError:
+            issue = None
+        if not (issue and self._holds(issue)):
+            self.tracker.identify()  # raises if the whole repository is out of reach, and learns of a new name
+        return issue if issue and issue.number == number and self._holds(issue) else None
+
+    def past_labels(self, number: int) -> list[str]:
+        events = self._listing(f"issues/{number}/events")
+        return list(names([event.get("label") for event in events if event.get("event") in ("labeled", "unlabeled")]))
+
+    def label_called(self, name: str) -> str:
+        """In the repository's own spelling. Ask before each use: GitHub creates a label that it is told to add."""
+        labels = names([label for label in self._listing("labels") if not label.get("archived_at")])
+        if found := next((label for label in labels if label.casefold() == name.casefold()), None):
+            return found
+        alike = [label for label in labels if "feature" in label.lower()] if name == "enhancement" else []
+        alike = get_close_matches(name, labels, 1) or alike
+        guess = f', such as "{alike[0]}",' if alike else ""
+        raise MissingLabelError(
+            f'{self.name} has no label "{name}", and threadsift creates none. '
+            f"Create it, or name another{guess} under [labels] in the settings."
+        )
+
+    def own_comment(self, number: int, marker: str) -> tuple[int, str] | None:
+        """Its id and its text. Anybody can paste the marker, so the author must be the bot too."""
+        for comment in self._listing(f"issues/{number}/comments"):
+            post = rest.post(comment)
+            if post.body and post.body.startswith(marker) and post.author and post.author == self.own_login:
+                return comment["id"], post.body
+        return None
+
+    def add_label(self, number: int, label: str) -> None:
+        # POST adds, where PUT would replace. To add a label twice is to add it once.
+        self._write("POST", f"issues/{number}/labels", {"labels": [label]}, repeatable=True)
+
+    def add_comment(self, number: int, body: str) -> None:
+        self._write("POST", f"issues/{number}/comments", {"body": body})
+
+    def edit_comment(self, comment_id: int, body: str) -> None:
+        self._write("PATCH", f"issues/comments/{comment_id}", {"body": body})
+
+    def open_issue(self, title: str, body: str) -> int | None:
+        return count_at(self._write("POST", "issues", {"title": title, "body": body}), "number")
+
+    def edit_issue(self, number: int, body: str) -> None:
+        self._write("PATCH", f"issues/{number}", {"body": body})
+
+    def _holds(self, issue: Issue) -> bool:
+        return (issue.thread.project or self.name).lower() == self.name.lower()
+
+    def _listing(self, path: str, query: Record | None = None) -> Iterator[Record]:
+        return self.client.listing(f"/repos/{self.name}/{path}", (query or {}) | _PAGES)
+
+    def _write(self, method: str, path: str, body: Record, *, repeatable: bool = False) -> Any:
+        self._pace.wait_for_turn()
+        try:
+            return self.client.request(method, f"/repos/{self.name}/{path}", body=body, reads=repeatable).data
+        except AccessError as error:
+            if error.status != 403:
+                raise
+            raise AccessError(
+                f"{self.client.host} does not let {self.client.login.name} write to {self.name}. "
+                'Give it the permission "issues: write", and check that the repository is not archived.',
+                error.status,
+            ) from None
+
+
+def is_same_text(posted: str | None, text: str) -> bool:
+    """GitHub may trim a post, and an edit in a browser changes its line ends."""
+    return (posted or "").strip().splitlines() == text.strip().splitlines()
+
+
+def _issue(record: Record) -> Issue:
+    number, thread = count_at(record, "number") or 0, rest.issue_thread(record, Tally(), comments=[])
+    return Issue(
+        number,
+        thread or Thread(id=str(number), title=text_at(record, "title"), url=text_at(record, "html_url")),
+        comment_count=count_at(record, "comments") or 0,
+        is_locked=bool(record.get("locked")),
+        is_pull_request=thread is None,
+    )

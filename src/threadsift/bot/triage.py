@@ -1,0 +1,125 @@
+"""Applies the policy to one issue: first a plan, which only reads, and then the writes."""
+
+from dataclasses import dataclass, replace
+
+from threadsift.bot import markers, policy
+from threadsift.bot.alerts import Alert, alert_about
+from threadsift.bot.backlog import Backlog, demand
+from threadsift.bot.comment import WITHDRAWN, comment_on
+from threadsift.bot.policy import Issue, Reason
+from threadsift.bot.repository import Repository, is_same_text
+from threadsift.bot.settings import Settings
+from threadsift.digest import Entry
+from threadsift.labels import Kind
+from threadsift.model.analyzer import Analyzer
+from threadsift.sources.selection import seconds_of
+from threadsift.threads import Analysis
+
+LOOK_BACK_SECONDS = 7 * 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    issue: Issue
+    reason: Reason | None = None  # why it gets no label
+    label: str | None = None
+    analysis: Analysis | None = None  # what the label rests on
+    comment: str | None = None
+    comment_id: int | None = None  # of the comment to edit
+
+    @property
+    def writes(self) -> bool:
+        return bool(self.label or self.comment)
+
+
+class Triage:
+    def __init__(self, repository: Repository, settings: Settings, analyzer: Analyzer, *, applies: bool) -> None:
+        self.repository, self.settings, self.analyzer, self.applies = repository, settings, analyzer, applies
+        self.backlog = Backlog(repository, settings, analyzer)
+
+    def check(self) -> None:
+        """That the repository and the labels to be added exist."""
+        self.repository.tracker.identify()
+        for kind in self.settings.thresholds:
+            self.repository.label_called(self.settings.labels[kind][0])
+
+    def passed_over(self, issue: Issue) -> Reason | None:
+        """Why the issue gets no label, whatever the model may say."""
+        if reason := policy.off_limits(issue):
+            return reason
+        if self.backlog.is_digest_issue(issue.thread):
+            return Reason("digest issue")
+        labels = policy.kind_labels(issue, self.settings)
+        return Reason("already labelled", ", ".join(labels)) if labels else None
+
+    def is_open_request(self, issue: Issue) -> bool:
+        """By its labels."""
+        is_open = not policy.off_limits(issue) and not self.backlog.is_digest_issue(issue.thread)
+        return is_open and policy.is_labelled_request(issue, self.settings)
+
+    def plan(self, issue: Issue, analysis: Analysis | None = None) -> Plan:
+        if reason := self.passed_over(issue):
+            may_have_comment = self.settings.comment and issue.comment_count and self.is_open_request(issue)
+            return self._with_comment(Plan(issue, reason)) if may_have_comment else Plan(issue, reason)
+        analysis = analysis or self._analyzed(issue)
+        if isinstance(kind := policy.judged(analysis, self.settings), Reason):
+            return Plan(issue, kind)
+        label = self.settings.labels[kind][0]
+        plan = Plan(issue, None, label, analysis)
+        if self.settings.comment and kind == Kind.FEATURE:
+            plan = self._with_comment(plan)
+        if self.applies:
+            # All that may have taken minutes, and people have been at work meanwhile.
+            plan = replace(plan, label=self.repository.label_called(label))
+            if not (current := self.repository.issue(issue.number)):
+                return Plan(issue, Reason("deleted or moved"))
+            if current.grounds != issue.grounds:
+                return self.plan(current)
+        reason = policy.overruled(kind, self.repository.past_labels(issue.number), self.settings)
+        return Plan(issue, reason) if reason else plan
+
+    def carry_out(self, plan: Plan) -> None:
+        """The label comes last, since it marks the issue as done: work that is cut short is planned again."""
+        if not self.applies:
+            return
+        if plan.comment and plan.comment_id:
+            self.repository.edit_comment(plan.comment_id, plan.comment)
+        elif plan.comment:
+            self.repository.add_comment(plan.issue.number, plan.comment)
+        if plan.label:
+            self.repository.add_label(plan.issue.number, plan.label)
+
+    def alert(self, plan: Plan, watched_since: int | None = None) -> Alert | None:
+        """A caller that remembers its alerts gives `watched_since`, and also hears of requests that have a label."""
+        issue, analysis = plan.issue, plan.analysis
+        is_being_labelled = analysis is not None and analysis.kind == Kind.FEATURE
+        if not is_being_labelled and (watched_since is None or not self.is_open_request(issue)):
+            return None
+        if self.settings.min_demand:
+            entry, request = self.backlog.find(issue, with_demand=True)
+            if entry and request and demand(request) >= self.settings.min_demand:
+                return alert_about(self.repository.name, issue, entry, request)
+            return None
+        if analysis is None:
+            if (seconds_of(issue.thread.created_at) or 0) < (watched_since or 0):
+                return None
+            if policy.judged(analysis := self._analyzed(issue), self.settings) != Kind.FEATURE:
+                return None
+        return alert_about(self.repository.name, issue, Entry.of(analysis))
+
+    def _analyzed(self, issue: Issue) -> Analysis:
+        (analysis,) = self.analyzer.analyze([issue.thread])
+        return analysis
+
+    def _with_comment(self, plan: Plan) -> Plan:
+        """A comment is only ever added along with the label, so one that somebody deleted stays away."""
+        number = plan.issue.number
+        if not plan.label and not self.repository.own_comment(number, markers.COMMENT):
+            return plan
+        entry, request = self.backlog.find(plan.issue)
+        text = comment_on(entry, request) if entry and request else None
+        # Only now, so that another run has little time to add one.
+        if not (own := self.repository.own_comment(number, markers.COMMENT)):
+            return replace(plan, comment=text) if plan.label else plan
+        text = text or WITHDRAWN
+        return plan if is_same_text(own[1], text) else replace(plan, comment=text, comment_id=own[0])
