@@ -8,8 +8,11 @@ import graphql
 import jsonschema
 import pytest
 
+from tests.bot.cases import DARK, EXPORT, OFFLINE, sign_in_as_app
 from tests.live.syncs import sync
+from tests.standins import WritableGitHub
 from threadsift import ThreadsiftError
+from threadsift.bot.repository import VIEWER
 from threadsift.sources.live.github import queries
 
 SPECS = Path(__file__).parents[2] / ".specs"
@@ -43,6 +46,10 @@ def as_json_schema(schema, openapi):
         schema.setdefault("additionalProperties", False)
     if "items" in schema:
         schema["items"] = as_json_schema(schema["items"], openapi)
+    if "allOf" in schema:  # no part knows the other parts' fields
+        parts = [followed(part, openapi) for part in schema["allOf"]]
+        names = {name: {} for part in parts for name in part.get("properties", ())}
+        schema["allOf"] = [part | {"properties": names | part.get("properties", {})} for part in parts]
     for key in {"oneOf", "anyOf", "allOf"} & schema.keys():
         schema[key] = [as_json_schema(each, openapi) for each in schema[key]]
     return {"anyOf": [schema, {"type": "null"}]} if schema.get("nullable") else schema
@@ -51,7 +58,16 @@ def as_json_schema(schema, openapi):
 def check_exchange(request, reply, openapi):
     """Gives the operation's id and the status."""
     path = re.sub(r"^/(repos/[^/]+/[^/]+|repositories/\d+)", "/repos/{owner}/{repo}", request.path)
-    operation = openapi["paths"][re.sub(r"/issues/\d+", "/issues/{issue_number}", path)][request.method.lower()]
+    for collection, name in (
+        ("issues", "issue_number"),
+        ("comments", "comment_id"),
+        ("installations", "installation_id"),
+    ):
+        path = re.sub(rf"/{collection}/\d+", f"/{collection}/{{{name}}}", path)
+    operation = openapi["paths"][path][request.method.lower()]
+    if request.body is not None:
+        sent = operation["requestBody"]["content"]["application/json"]["schema"]
+        jsonschema.Draft4Validator(as_json_schema(sent, openapi)).validate(request.body)
     parameters = {(each := followed(p, openapi))["name"]: each["schema"] for p in operation["parameters"]}
     for name in request.query.keys() - FROM_LINKS:
         value = request.query[name]
@@ -87,8 +103,30 @@ def test_requests_and_replies_fit_the_openapi_description(github, openapi):
         check_exchange(request, reply, openapi)
 
 
+def test_the_bots_requests_and_replies_fit_the_openapi_description(serve, cli, openapi, tmp_path, monkeypatch):
+    github = serve(WritableGitHub)
+    sign_in_as_app(github, monkeypatch)
+    (settings := tmp_path / "bot.toml").write_text("comment = true\nwrite_pause = 0")
+    github.open(*OFFLINE)
+    github.remove_label(github.open(*EXPORT, labels=["enhancement"]).number, "enhancement")
+    for title, body in OFFLINE, DARK:
+        github.change(1, title=title, body=body)
+        assert cli("triage", github.name, "--apply", "--digest", "--settings", settings)[0] == 0
+    exchanges = [exchange for exchange in github.replies if exchange[0].path != "/graphql"]
+    assert {check_exchange(*exchange, openapi)[0] for exchange in exchanges} >= {
+        *("apps/get-repo-installation", "apps/create-installation-access-token"),
+        *(f"issues/{name}" for name in ("list-events", "list-labels-for-repo", "add-labels", "create", "update")),
+        *("issues/create-comment", "issues/update-comment"),
+    }
+
+    request, reply = next(exchange for exchange in exchanges if exchange[0].method == "PATCH")
+    request.body["text"] = request.body.pop("body")
+    with pytest.raises(jsonschema.ValidationError):
+        check_exchange(request, reply, openapi)
+
+
 def test_the_queries_fit_the_graphql_schema():
     schema = graphql.build_schema(spec("schema.graphql"), assume_valid=True, no_location=True)
-    for query in queries.REPOSITORY, queries.DISCUSSIONS, queries.DISCUSSION, queries.REPLIES:
+    for query in queries.REPOSITORY, queries.DISCUSSIONS, queries.DISCUSSION, queries.REPLIES, VIEWER:
         assert graphql.validate(schema, graphql.parse(query)) == []
     assert graphql.validate(schema, graphql.parse(queries.REPLIES.replace("upvoteCount", "votes")))

@@ -63,7 +63,7 @@ def issue(site, issue):
         "labels": [{"name": label} for label in issue.labels],
         "assignee": None,
         "milestone": None,
-        "locked": False,
+        "locked": issue.is_locked,
         "comments": len(issue.comments),
     }
     return record | ({"pull_request": _links("diff html patch", page) | {"url": url}} if issue.is_pull_request else {})
@@ -78,6 +78,39 @@ def comment(site, issue, comment):
         "node_id": f"IC_{comment.id}",
         "issue_url": issue_url,
         "body": comment.body or "",
+    }
+
+
+def label(site, name):
+    known = {"id": 1, "node_id": "LA_1", "url": f"{site.api}/labels/1", "name": name, "color": "ededed"}
+    archived_at = iso(site.now) if name in site.archived_labels else None
+    return known | {"description": None, "default": False, "archived_at": archived_at, "archived_by": None}
+
+
+def label_event(site, event, name, actor):
+    return dict.fromkeys(["commit_id", "commit_url", "performed_via_github_app"]) | {
+        "id": 1,
+        "node_id": "LE_1",
+        "url": f"{site.api}/repos/{site.name}/issues/events/1",
+        "actor": user(site, actor),
+        "event": event,
+        "created_at": iso(site.now),
+        "label": {"name": name, "color": "ededed"},
+    }
+
+
+def installation(site):
+    return dict.fromkeys(["single_file_name", "suspended_by", "suspended_at", "account"]) | {
+        **_links("access_tokens html repositories", f"{site.api}/app/installations/42"),
+        **dict.fromkeys(["created_at", "updated_at"], iso(site.now)),
+        "id": 42,
+        "app_id": 5,
+        "app_slug": site.login.removesuffix("[bot]"),
+        "target_id": 1,
+        "target_type": "Organization",
+        "repository_selection": "selected",
+        "permissions": {"issues": "write"},
+        "events": ["issues", "issue_comment"],
     }
 
 

@@ -29,6 +29,7 @@ class Issue:
     is_closed: bool = False
     is_pull_request: bool = False
     is_pinned: bool = False
+    is_locked: bool = False
     votes: int = 0
     labels: list[str] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
