@@ -121,7 +121,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(threads, tmp_path):
 
 
 def test_stopping_early_keeps_the_best_weights(threads):
-    network, scores, seen = tiny_network(), [0.2, 0.5, 0.4, 0.5, 0.9], []
+    network, scores, seen = tiny_network(), [0.2, 0.5, 0.4, 0.3, 0.9], []
 
     def score(_):
         seen.append(network.reader.kind.weight.clone())
@@ -139,6 +139,15 @@ def test_a_sentence_gets_the_same_vector_in_a_batch_as_alone(family):
     sentences = [tuple(range(5 + length, 5 + 2 * length)) for length in (3, 70, 9, 3, 31, 32, 8)]
     alone = torch.cat([encoder(torch.tensor([tokens])) for tokens in sentences])
     torch.testing.assert_close(encoder.encode(sentences), alone, atol=1e-5, rtol=0)
+
+
+def test_a_huge_opening_post_is_taught_in_pieces():
+    body = " ".join(f"Step {number} is quite slow here." for number in range(500))
+    span = Sentence(part=0, start=0, end=len(body), role=Role.DRAWBACK, info_type=InfoType.MOTIVATION)
+    batches = epoch_batches(to_examples([Thread(id="1", body=body, sentences=(span,))]), TOKENIZER, size=60, seed=0)
+    sizes = [len(sentences_of(batch)) for batch in batches]
+    assert (sum(sizes), max(sizes)) == (500, 200)
+    assert label_loss(tiny_network(), batches[sizes.index(200)]).isfinite()
 
 
 def test_labels_move_to_our_sentences_by_overlap():

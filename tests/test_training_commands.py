@@ -10,7 +10,7 @@ from made_up_labels import labelled_record
 from threadsift import Analyzer, Kind, Role, Thread, read
 from threadsift.cli import main
 from threadsift.model import manifest
-from threadsift.training import lesson
+from threadsift.training import saving
 from threadsift.training.holdout import hold_back
 
 RECORDS = [labelled_record(number) for number in range(40)]
@@ -106,10 +106,20 @@ def test_a_model_without_kinds_still_labels_sentences(train, call, jsonl, tmp_pa
 
 
 def test_the_encoder_stays_in_floating_point_where_int8_disagrees(train, jsonl, tmp_path, monkeypatch):
-    monkeypatch.setattr(lesson, "_LEAST_AGREEMENT", 1.01)
-    assert "stays in floating point" in train(RECORDS).stderr
+    monkeypatch.setattr(saving, "_LEAST_AGREEMENT", 1.01)
+    assert "is in floating point" in train(RECORDS).stderr
     assert b"MatMulInteger" not in (tmp_path / "model" / manifest.ENCODER_FILE).read_bytes()
     assert [a.kind for a in Analyzer(tmp_path / "model").analyze(read(jsonl(*RECORDS[:2])))] == ["feature", "bug"]
+
+
+def test_a_model_judges_the_language_that_it_was_taught(train, jsonl, tmp_path):
+    titles = {"feature": "请增加导出笔记的功能", "bug": "打开笔记的时候程序崩溃了"}
+    records = [{"id": f"{kind}{n}", "title": title, "kind": kind} for kind, title in titles.items() for n in range(6)]
+    records[0]["sentences"] = [{"part": 0, "start": 5, "end": 9, "role": "intent"}]
+    assert "cover no sentence: 1, the first in thread feature0" in train(records).stderr
+    analyzer = Analyzer(tmp_path / "model")
+    assert not any(analysis.abstained for analysis in analyzer.analyze(read(jsonl(*records))))
+    assert analyzer.thresholds == {"confident_request": 1.0}
 
 
 def test_tune_keeps_the_best_of_each_grid_in_turn(call, jsonl, tiny_encoder, tmp_path):

@@ -54,6 +54,7 @@ def tables(results: Results) -> Iterator[tuple[str, str]]:
     yield "demar-annotation", _annotation(annotated, ANNOTATORS)
     yield "demar-projects-shi", _by_project(shi, MODELS["shi"], published.PROJECTS, accuracy, has_published=True)
     yield "demar-projects-discovery", _by_project(annotated, DISCOVERERS, largest, f1)
+    yield "demar-projects-published", _published_discovery()
     yield "demar-projects-annotation", _by_project(annotated, ANNOTATORS, largest, accuracy)
     yield "demar-side-effect", _side_effect(annotated)
     yield "demar-tuning", _tuning(results["demar-tuning-steps"], results["demar-tuning-test"])
@@ -66,12 +67,16 @@ def _data(results: Results, largest: Sequence[str]) -> str:
         roles = Counter(row["label"] for row in rows if row["place"])
         return [name, reports.total(), reports[REQUIREMENT], reports[OTHER], *(roles[role] or "–" for role in ROLES)]
 
+    def beside_the_papers(project: str) -> list[object]:
+        _, *ours = counts(project, where(shi, "project", project))
+        return [project, *(f"{a} [{b}]" for a, b in zip(ours, published.DEMAR_DATA_BY_PROJECT[project], strict=True))]
+
     shi, sets = results["demar-shi"], discovery_sets(results)
     annotated = sets.pop("annotated-train")
     rows = [
         ["**The paper's data**", *published.DEMAR_DATA],
         counts("**Shi et al.**", shi),
-        *(counts(project, where(shi, "project", project)) for project in published.PROJECTS),
+        *map(beside_the_papers, published.PROJECTS),
         counts("**annotated-train**", annotated),
         *(counts(project, where(annotated, "project", project)) for project in largest),
         *(counts(f"**{name}**", part) for name, part in sets.items()),
@@ -102,7 +107,7 @@ def _discovery(sets: Results) -> str:
         [
             NAMES[model],
             *(cell(rows, model) for rows in sets.values()),
-            f"[{published.DISCOVERY[model] / 100:.2f}]" if model in published.DISCOVERY else "–",
+            _bracketed(published.DISCOVERY_BY_PROJECT[model][-1]) if model in published.DISCOVERY_BY_PROJECT else "–",
         ]
         for model in DISCOVERERS
     ]
@@ -149,6 +154,15 @@ def _by_project(
         paper = has_published and published.ANNOTATION_BY_PROJECT.get(model.replace("_annotation", ""))
         lines.append([NAMES[model], *map(shown, ours, paper or [None] * len(ours))])
     return markdown(["", *(project.rpartition("/")[2] for project in projects), "Mean"], lines)
+
+
+def _published_discovery() -> str:
+    lines = [[NAMES[model], *map(_bracketed, f1s)] for model, f1s in published.DISCOVERY_BY_PROJECT.items()]
+    return markdown(["", *published.PROJECTS, "Mean"], lines)
+
+
+def _bracketed(percent: float) -> str:
+    return f"[{percent / 100:.2f}]"
 
 
 def _tuning(steps: Table, test: Table) -> str:

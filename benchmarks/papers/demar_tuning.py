@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None, grids: Grids = GRIDS["demar"]) 
 
     def figures_of(recipe: Recipe) -> dict[str, float]:
         jobs.append(job(_name(recipe), recipe, validation))
-        run_jobs("demar-tuning", cases("all", validation), jobs, options)
+        run_jobs("demar-tuning", cases("all", validation), jobs, options, waits=True)
         rows = read_table(options.results / "demar-tuning.csv")
         return {
             "discovery": measures.discovery(rows, _name(recipe)).f1,

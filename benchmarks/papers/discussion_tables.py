@@ -109,8 +109,10 @@ def _spread_by_class(rows: Table) -> str:
             f1 = [100 * scores_of(fold, label).f1 for fold in folds]
             cells.append(_range(fmean(f1), pstdev(f1), min(f1), max(f1)))
         arya, *roberta = published.LEAVE_ONE_OUT[label]
-        lines.append([spoken(label), *cells, f"[{arya}]", f"[{_range(*roberta)}]"])
-    return markdown(["", *(NAMES[model] for model in complete), "Arya et al.", "The paper's RoBERTa"], lines)
+        lines.append([spoken(label), *cells, f"[{'/'.join(map(str, arya))}]", f"[{_range(*roberta)}]"])
+    return markdown(
+        ["", *(NAMES[model] for model in complete), "Arya et al.: precision/recall/F1", "The paper's RoBERTa"], lines
+    )
 
 
 def _folds(rows: Table, model: str) -> list[Table]:

@@ -35,8 +35,11 @@ class Job:
         return self.model if self.seed is None else f"{self.model}@{self.seed}"
 
 
-def run_jobs(name: str, rows: Table, jobs: Sequence[Job], options: Namespace) -> None:
-    """`rows` are the cases to predict, each with its id under "row" and its right "label"."""
+def run_jobs(name: str, rows: Table, jobs: Sequence[Job], options: Namespace, *, waits: bool = False) -> None:
+    """`rows` are the cases to predict, each with its id under "row" and its right "label".
+
+    With `waits`, a fold that another process has taken is waited for.
+    """
     folder: Path = options.runs / name
     folder.mkdir(parents=True, exist_ok=True)
     cases = json.dumps(rows)
@@ -46,7 +49,7 @@ def run_jobs(name: str, rows: Table, jobs: Sequence[Job], options: Namespace) ->
     wanted = [job for job in jobs if _is_asked(job.model, options.models) and _is_asked(job.fold, options.folds)]
     with progress_bar() as bar:
         for job in bar.track(wanted, description=name):
-            if _run_once(job, paths[job]):
+            if _run_once(job, paths[job], waits):
                 _write(options.results / f"{name}.csv", rows, paths, folder)
     _write(options.results / f"{name}.csv", rows, paths, folder)
 
@@ -69,9 +72,9 @@ def _is_asked(name: str, asked: Sequence[str] | None) -> bool:
     return asked is None or name in asked
 
 
-def _run_once(job: Job, path: Path) -> bool:
+def _run_once(job: Job, path: Path, waits: bool) -> bool:
     try:
-        with FileLock(path.with_suffix(".lock"), blocking=False):
+        with FileLock(path.with_suffix(".lock"), blocking=waits):
             if path.exists():
                 return False
             start = time.monotonic()
@@ -91,7 +94,7 @@ def _write(path: Path, rows: Table, paths: Mapping[Job, Path], folder: Path) -> 
         blanks = dict.fromkeys((job.column for job in paths), "")
         by_id = {row["row"]: row | blanks for row in rows}
         for row in earlier if is_same else []:
-            by_id[row["row"]] |= {column: row[column] for column in blanks.keys() & row.keys()}
+            by_id[row["row"]] |= row
         for job, kept in paths.items():
             for identifier, label in (json.loads(kept.read_text()) if kept.exists() else {}).items():
                 by_id[identifier][job.column] = label

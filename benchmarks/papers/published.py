@@ -5,8 +5,18 @@ from threadsift import InfoType, Role
 # Li, Shi, Yang and Wang 2020, in percent.
 ROLES = [Role.INTENT, Role.BENEFIT, Role.DRAWBACK, Role.EXPLANATION, Role.EXAMPLE, Role.TRIVIA, Role.CURRENT_BEHAVIOR]
 PROJECTS = ["activemq", "archiva", "aspectj", "hdfs", "hibernate", "log4j", "mopidy", "swt"]
-# Table 2's totals: reports, requirements, non-requirements, then sentences in the order of ROLES.
+# Table 2: reports, requirements, non-requirements, then sentences in the order of ROLES.
 DEMAR_DATA = [1067, 573, 494, 640, 133, 86, 1219, 118, 145, 692]
+DEMAR_DATA_BY_PROJECT = {
+    "activemq": [125, 65, 60, 56, 16, 18, 116, 13, 29, 80],
+    "archiva": [83, 42, 41, 65, 3, 8, 70, 6, 7, 63],
+    "aspectj": [191, 97, 94, 126, 22, 20, 301, 19, 44, 147],
+    "hdfs": [162, 104, 58, 112, 34, 20, 132, 11, 8, 90],
+    "hibernate": [175, 89, 86, 108, 18, 6, 259, 13, 21, 99],
+    "log4j": [120, 61, 59, 67, 18, 6, 150, 32, 15, 84],
+    "mopidy": [114, 65, 49, 56, 18, 3, 71, 15, 9, 55],
+    "swt": [97, 50, 47, 50, 4, 5, 120, 9, 12, 74],
+}
 # Table 3: F1 in the order of ROLES, then accuracy.
 ANNOTATION = {
     "demar": [91.4, 76.2, 68.9, 87.2, 69.7, 88.0, 91.5, 83.3],
@@ -19,8 +29,17 @@ ANNOTATION = {
     "textrnn": [57.7, 38.0, 58.5, 61.0, 53.4, 82.0, 47.3, 58.3],
     "demar_annotation": [None, None, None, None, None, None, None, 75.6],
 }
-# Table 4: the mean F1 of discovery, and annotation's accuracy in the order of PROJECTS, then its mean.
-DISCOVERY = {"demar": 85, "cnc": 81, "lr": 74, "nb": 70, "rf": 79, "svm": 81, "textcnn": 77, "textrnn": 69}
+# Table 4: discovery's F1 and annotation's accuracy, in the order of PROJECTS, then their mean.
+DISCOVERY_BY_PROJECT = {
+    "demar": [84, 72, 78, 88, 95, 83, 94, 82, 85],
+    "cnc": [80, 65, 73, 85, 89, 85, 88, 83, 81],
+    "lr": [71, 72, 55, 80, 82, 80, 75, 73, 74],
+    "nb": [69, 74, 52, 70, 75, 70, 73, 79, 70],
+    "rf": [75, 77, 75, 83, 82, 86, 84, 68, 79],
+    "svm": [79, 77, 76, 85, 92, 78, 82, 75, 81],
+    "textcnn": [78, 60, 68, 80, 85, 83, 85, 80, 77],
+    "textrnn": [65, 63, 62, 73, 76, 84, 61, 66, 69],
+}
 ANNOTATION_BY_PROJECT = {
     "demar": [80, 82, 79, 88, 86, 76, 82, 88, 83],
     "fra": [83, 77, 80, 85, 87, 72, 73, 86, 80],
@@ -79,20 +98,20 @@ BY_CLASS = {
     InfoType.ACTION_ON_ISSUE: [(88, 58, 70), (80, 67, 73), (70, 58, 64), (82, 75, 78)],
     InfoType.SOCIAL: [(73, 69, 71), (80, 81, 80), (80, 74, 77), (80, 82, 81)],
 }
-# Leaving one issue out, in percent: the mean F1 of Arya et al.'s logistic regression (table III), then RoBERTa's
-# mean, standard deviation, least and greatest F1 (table VI).
+# Leaving one issue out, in percent: precision, recall and F1 of Arya et al.'s logistic regression (table III), then
+# RoBERTa's mean, standard deviation, least and greatest F1 (table VI).
 LEAVE_ONE_OUT = {
-    InfoType.EXPECTED_BEHAVIOR: (15, 1, 4, 0, 13),
-    InfoType.MOTIVATION: (13, 10, 15, 0, 50),
-    InfoType.OBSERVED_BUG_BEHAVIOR: (4, 14, 19, 0, 60),
-    InfoType.BUG_REPRODUCTION: (42, 21, 24, 0, 58),
-    InfoType.INVESTIGATION: (31, 21, 24, 0, 60),
-    InfoType.SOLUTION_DISCUSSION: (58, 47, 18, 0, 68),
-    InfoType.WORKAROUND: (9, 7, 15, 0, 57),
-    InfoType.USAGE: (12, 11, 22, 0, 80),
-    InfoType.NEW_ISSUE_OR_REQUEST: (3, 6, 8, 0, 22),
-    InfoType.TASK_PROGRESS: (29, 36, 18, 0, 86),
-    InfoType.CONTRIBUTION: (37, 29, 23, 0, 67),
-    InfoType.ACTION_ON_ISSUE: (58, 54, 30, 0, 100),
-    InfoType.SOCIAL: (70, 74, 8, 57, 88),
+    InfoType.EXPECTED_BEHAVIOR: ((71, 10, 15), 1, 4, 0, 13),
+    InfoType.MOTIVATION: ((44, 10, 13), 10, 15, 0, 50),
+    InfoType.OBSERVED_BUG_BEHAVIOR: ((23, 3, 4), 14, 19, 0, 60),
+    InfoType.BUG_REPRODUCTION: ((53, 36, 42), 21, 24, 0, 58),
+    InfoType.INVESTIGATION: ((47, 24, 31), 21, 24, 0, 60),
+    InfoType.SOLUTION_DISCUSSION: ((59, 65, 58), 47, 18, 0, 68),
+    InfoType.WORKAROUND: ((51, 6, 9), 7, 15, 0, 57),
+    InfoType.USAGE: ((57, 8, 12), 11, 22, 0, 80),
+    InfoType.NEW_ISSUE_OR_REQUEST: ((10, 3, 3), 6, 8, 0, 22),
+    InfoType.TASK_PROGRESS: ((35, 26, 29), 36, 18, 0, 86),
+    InfoType.CONTRIBUTION: ((51, 31, 37), 29, 23, 0, 67),
+    InfoType.ACTION_ON_ISSUE: ((78, 49, 58), 54, 30, 0, 100),
+    InfoType.SOCIAL: ((74, 69, 70), 74, 8, 57, 88),
 }

@@ -11,6 +11,8 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from tokenizers import Tokenizer
+
 from threadsift.text import Segment, masks
 from threadsift.text.templates import without_prefix
 
@@ -31,6 +33,7 @@ _SHARE_OF_KNOWN_WORDS = 0.75
 _MOST_WORDS_IN_SHORT_TEXT = 6
 _LEAST_FOREIGN_SHARE = 0.5
 _MOST_SENTENCES = 200
+_WORD_STARTS = ("", "Ġ", "▁")  # as WordPiece, byte-level BPE and SentencePiece mark them
 
 
 def foreign_language(
@@ -57,6 +60,12 @@ def foreign_language(
     language, confidence = _identifier().classify(text)
     is_sure = has_other_script or confidence >= _least_confidence(text, is_known_word)
     return str(language) if is_sure and language not in languages else None
+
+
+def knows_word(tokenizer: Tokenizer, word: str) -> bool:
+    """Whether the vocabulary has the word whole."""
+    word = (tokenizer.normalizer.normalize_str(word) if tokenizer.normalizer else word).strip()
+    return any(tokenizer.token_to_id(start + word) is not None for start in _WORD_STARTS)
 
 
 def _least_confidence(text: str, is_known_word: Callable[[str], bool]) -> float:

@@ -18,7 +18,6 @@ from threadsift.model.manifest import ENCODER_FILE, READER_FILE, TOKENIZER_FILE,
 _TOKENS_PER_BATCH = 256  # larger batches fall out of the processor's cache
 _LONGEST_STRETCH = 2000
 _OVERLAP = 100
-_WORD_STARTS = ("", "Ġ", "▁")  # as WordPiece, byte-level BPE and SentencePiece mark them
 
 
 class Scores(NamedTuple):
@@ -47,12 +46,6 @@ class Runtime:
             )
         except Exception as error:  # neither library has a narrower base class
             raise ModelError(f"The model in {folder} is damaged ({error}). Install or export it again.") from None
-
-    def knows_word(self, word: str) -> bool:
-        """Whether the vocabulary has the word whole."""
-        normalizer = self.tokenizer.normalizer
-        word = (normalizer.normalize_str(word) if normalizer else word).strip()
-        return any(self.tokenizer.token_to_id(start + word) is not None for start in _WORD_STARTS)
 
     def encode(self, batch: list[Tokens]) -> dict[Tokens, Floats]:
         """The vector of each sentence in a batch from `equal_length_batches`."""

@@ -1,10 +1,11 @@
 """Reads a thread into units, or says why the model will not judge it."""
 
 from collections import Counter
+from functools import partial
 
 from threadsift.limits import LARGEST_POST_BYTES, MOST_SENTENCES
 from threadsift.model.inputs import Unit, read_units
-from threadsift.model.language import foreign_language
+from threadsift.model.language import foreign_language, knows_word
 from threadsift.model.runtime import Runtime
 from threadsift.threads import OPENING_PARTS, Thread
 
@@ -30,6 +31,6 @@ def screened_units(thread: Thread, runtime: Runtime) -> list[Unit]:
     if not any(character.isalpha() for segment in opening for character in segment.masked):
         raise Abstention("no text: the title and body hold no prose")
     languages = runtime.manifest.languages
-    if language := foreign_language(opening, languages, runtime.knows_word):
+    if language := foreign_language(opening, languages, partial(knows_word, runtime.tokenizer)):
         raise Abstention(f"unknown language: it reads as '{language}', and the model knows '{', '.join(languages)}'")
     return units

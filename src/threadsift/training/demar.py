@@ -1,6 +1,7 @@
 """The parts that are DEMAR's own (Li, Shi, Yang and Wang 2020): its cleaning, its reader and its loss."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import torch
 from tokenizers import Regex, Tokenizer, normalizers
@@ -57,7 +58,9 @@ class DemarReader(Reader):
         return Logits(kinds[is_first & is_real[:, 0]], roles[is_real], vectors.new_zeros(len(vectors), len(InfoType)))
 
     def _read_tens(self, tens: Tensor) -> tuple[Tensor, Tensor]:
-        states = self.lstm(tens)[0]
+        # On a GPU, autocast would run it in float16, whose small gradients vanish.
+        with torch.autocast("cuda", enabled=False) if tens.is_cuda else nullcontext():
+            states = self.lstm(tens)[0]
         yes, no = self.discovery(states.flatten(start_dim=1)).float().unbind(dim=1)
         by_kind = {Kind.FEATURE: yes, Kind.OTHER: no}
         kinds = torch.stack([by_kind.get(kind, yes * 0 + _IMPOSSIBLE) for kind in Kind], dim=1)

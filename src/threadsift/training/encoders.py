@@ -9,7 +9,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
 from threadsift.errors import ModelError
@@ -17,6 +17,7 @@ from threadsift.model.inputs import MOST_TOKENS, Tokens
 
 # The families whose sentences can share a row, and the position that each gives to a sentence's first token.
 _FIRST_POSITION = {"bert": 0, "distilbert": 0, "roberta": 2, "xlm-roberta": 2}
+_MOST_PARAMETERS = 500_000_000  # an ONNX file holds 2 GB
 _ROW_STEP = 32  # few row widths, since the matrix library plans anew for each shape
 _WIDEST_SHORT_ROW = 64
 _SENTENCES_PER_PASS = 256
@@ -94,15 +95,20 @@ def load_transformer(name: str) -> PreTrainedModel:
     transformer: PreTrainedModel = _from_pretrained(AutoModel, name, dtype=torch.float32)
     if transformer.config.is_encoder_decoder:
         raise ModelError(f"{name} is an encoder and a decoder. Name an encoder alone, such as a BERT or a RoBERTa.")
+    if transformer.num_parameters() > _MOST_PARAMETERS:
+        raise ModelError(f"{name} is too large for a model folder. Name an encoder of under 500 million parameters.")
     nn.Module.to(transformer, torch.accelerator.current_accelerator(check_available=True) or "cpu")
     return transformer
 
 
 def load_tokenizer(name: str) -> Tokenizer:
     wrapper = _from_pretrained(AutoTokenizer, name)
+    if not hasattr(wrapper, "backend_tokenizer"):
+        raise ModelError(f"{name} has no tokenizer for the tokenizers library. Name another encoder.")
+    positions = getattr(_from_pretrained(AutoConfig, name), "max_position_embeddings", MOST_TOKENS + 2)
     tokenizer: Tokenizer = Tokenizer.from_str(wrapper.backend_tokenizer.to_str())
     tokenizer.no_padding()
-    tokenizer.enable_truncation(min(MOST_TOKENS, wrapper.model_max_length))
+    tokenizer.enable_truncation(min(MOST_TOKENS, wrapper.model_max_length, positions - 2))  # RoBERTa skips two
     return tokenizer
 
 
@@ -124,8 +130,8 @@ def _from_pretrained(loader: Any, name: str, **options: Any) -> Any:
     logging.disable_progress_bar()
     try:
         return loader.from_pretrained(name, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
+    except (OSError, ValueError, ImportError) as error:
+        cause = str(error).strip().partition("\n")[0]
         raise ModelError(f"Cannot load the encoder {name}: {cause} Name a Hugging Face model, or its folder.") from None
 
 

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from threadsift.model import manifest
-from threadsift.model.inputs import FEATURE_COUNT, Tokens
+from threadsift.model.inputs import FEATURE_COUNT, MOST_TOKENS, Tokens
 from threadsift.model.runtime import Runtime, Scores, equal_length_batches
 from threadsift.training.instances import Instance
 from threadsift.training.network import Logits, Network, Reader, sentences_of
@@ -42,7 +42,8 @@ def export(
 ) -> None:
     """With sentences for `calibration`, the encoder becomes int8. The reader is a hundredth of the work."""
     network.cpu()
-    tokens = torch.tensor([tokenizer.encode("Any words will do").ids] * 2)
+    # As long as a sentence can be: tracing a short one would drop the sliding window of encoders that have one.
+    tokens = torch.tensor([tokenizer.encode("word " * MOST_TOKENS).ids] * 2)
     encoder = to_onnx(network.encoder, {"tokens": tokens}, ["vectors"], {0: "sentences", 1: "length"})
     if calibration:
         quantize(encoder, calibration)

@@ -15,6 +15,7 @@ from threadsift.text.templates import without_prefix
 from threadsift.training.examples import Example
 
 _LONGEST_WINDOW = 60
+_LONGEST_OPENING = 200  # a step keeps every activation of its sentences in memory
 _SHARE_WITHOUT_HINTS = 0.55
 _SHARE_WITHOUT_PREFIX = 0.65
 
@@ -69,7 +70,7 @@ def in_batches(instances: Sequence[Instance], size: int) -> list[list[Instance]]
     batches: list[list[Instance]] = []
     filled = size
     for instance in instances:
-        if filled >= size:
+        if filled >= size or len(instance.tokens) > size:  # the others would be padded to its length
             batches.append([])
             filled = 0
         batches[-1].append(instance)
@@ -97,8 +98,11 @@ def _without_prefix(unit: Unit) -> Unit:
 def _windows(instance: Instance, length: int, rng: random.Random) -> Iterator[Instance]:
     """A long thread in pieces, so that no batch is all one discussion. The first holds the opening post."""
     # Cut at other places in each epoch.
-    first = max(length if len(instance.tokens) <= length else rng.randint(length // 2, length), instance.opening_length)
-    yield _cut(instance, 0, first)
+    first = length if len(instance.tokens) <= length else rng.randint(length // 2, length)
+    first = min(max(first, instance.opening_length), _LONGEST_OPENING)
+    yield _cut(
+        replace(instance, opening_features=instance.opening_features[:first], role=instance.role[:first]), 0, first
+    )
     no_opening = replace(
         instance,
         opening_features=instance.opening_features[:0],

@@ -16,6 +16,11 @@ class Recipe:
     epochs: int  # at most
     seed: int = 0
 
+    @property
+    def tasks(self) -> list[str]:
+        """Those with a share of the loss."""
+        return ["kind"] * (self.kind_share > 0) + ["role", "info_type"] * (self.kind_share < 1)
+
 
 OURS = Recipe(
     preset="threadsift",

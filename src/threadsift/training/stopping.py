@@ -17,7 +17,8 @@ class Stopping:
 
     patience: int
     steps_per_check: int | None = None  # None for once an epoch
-    least_gain: float = 0.0
+    least_gain: float = 0.0  # at 0, the later of two equal checks wins
+    keeps_best: bool = True
 
     _best: float = field(default=-math.inf, init=False)
     _best_weights: dict[str, Tensor] = field(default_factory=dict, init=False)
@@ -34,12 +35,13 @@ class Stopping:
             return
         score = self.score(loss)
         self._stale_checks += 1
-        if score > self._best + self.least_gain:
+        if score >= self._best + self.least_gain:
             self._best, self._stale_checks = score, 0
             self._best_weights = {name: p.detach().clone() for name, p in network.named_parameters() if p.requires_grad}
 
     def restore_best(self, network: nn.Module) -> None:
-        network.load_state_dict(self._best_weights, strict=False)
+        if self.keeps_best:
+            network.load_state_dict(self._best_weights, strict=False)
 
     def state_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name.startswith("_")}

@@ -78,7 +78,8 @@ class OurTrainer(Trainer):
 
         def score(_: float) -> float:
             with mixed_precision(network.device):
-                return fmean(validation.measure(validation.predict(network, judged), judged).values())
+                figures = validation.measure(validation.predict(network, judged), judged, recipe.tasks)
+            return fmean(figures.values() or [0])
 
         fit(
             network,
@@ -139,7 +140,7 @@ class DemarTrainer(Trainer):
 
         stopping = None
         if self.stops_as_published:
-            stopping = Stopping(lambda last_loss: -last_loss, _DEMAR_PATIENCE, 1, _DEMAR_LEAST_GAIN)
+            stopping = Stopping(lambda last_loss: -last_loss, _DEMAR_PATIENCE, 1, _DEMAR_LEAST_GAIN, keeps_best=False)
         elif judged:
             steps = -(-min(_DEMAR_THREADS_PER_CHECK, len(instances)) // recipe.batch_size)
             stopping = Stopping(held_back_score, _DEMAR_PATIENCE, steps, _DEMAR_LEAST_GAIN)
