@@ -4,8 +4,9 @@ DATA ?= ../shared/data
 # Two environments, so that the demo never waits for PyTorch.
 DEMO := .venv-demo
 DEV := .venv
+ACTIONLINT := $(if $(shell command -v actionlint),,.tools/bin/actionlint)
 
-.PHONY: demo test model accuracy speed
+.PHONY: demo test model meaning accuracy speed
 
 demo: $(DEMO)/installed
 	@echo "These threads are made up, about an imaginary notes app (examples/made-up-issues.jsonl)."
@@ -13,16 +14,19 @@ demo: $(DEMO)/installed
 	@$(DEMO)/bin/threadsift digest examples/made-up-issues.jsonl
 
 # The demo runs first: its plain install can resolve other library versions than the test environment.
-test: demo $(DEV)/installed .specs/fetched
+test: demo $(DEV)/installed .specs/fetched $(ACTIONLINT)
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
-	$(DEV)/bin/pytest
+	OMP_NUM_THREADS=1 $(DEV)/bin/pytest --numprocesses 2 --dist loadfile
 
 # Stop it at any time: the next run goes on from the last checkpoint in runs/bundled.
 model: $(DEV)/installed
 	$(DEV)/bin/python -m threadsift.training.bundled --data $(DATA) \
 		--added-labels labels/model-labelled.jsonl --checkpoints runs/bundled
+
+meaning: $(DEV)/installed
+	$(DEV)/bin/python -m threadsift.training.similarity --data $(DATA)
 
 accuracy speed: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.$@ --data $(DATA)
@@ -35,6 +39,9 @@ accuracy speed: $(DEV)/installed
 	tar -xzf .specs/octokit-graphql-schema-16.0.0.tgz -C .specs --strip-components=1 package/schema.graphql
 	rm .specs/*.tgz
 	@touch $@
+
+.tools/bin/actionlint:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools --channel conda-forge actionlint
 
 $(DEMO)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEMO)
