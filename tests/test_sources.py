@@ -122,7 +122,7 @@ def test_a_broken_line_is_named(read_bytes, line, cause):
         ("a.json", '{"message": "Not Found", "documentation_url": "x"}', "server's refusal.*Not Found"),
         ("a.json", '{"total": 2, "issues": [\n{"title": "a"},\n{"title": "b"}]', "cut short.*line 3"),
         ("a.md", "Café\n\nna".encode() + b"\xff" + "ïve".encode(), "line 3.*not UTF-8"),
-        ("a.md", "Add\nтему".encode("cp1251"), "line 2.*--encoding"),
+        ("a.md", b"Add\n" + bytes(range(14, 256)), "line 2.*--encoding"),
         ("a.md", "Café é".encode()[:-1], "line 1.*cut short"),
         ("a.txt", "12\tOPEN\tDark mode\n", "--json"),
         ("a", b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81\x8d", "not text"),
@@ -189,7 +189,10 @@ def test_records_stream_alike_wherever_the_buffer_ends(values, size, layout):
     [
         ("cp1251", "Добавьте тёмную тему, пожалуйста"),
         ("cp932", "ダークモードを追加してください"),
-        ("cp1252", "Résumé à é è ç, £5 ½ ° ©"),
+        ("cp1252", "Le résumé coûte £5, déjà très cher"),
+        ("cp1252", "It’s a good idea"),
+        ("cp1250", "Proszę dodać ciemny motyw, dziękuję"),
+        ("cp1254", "Lütfen karanlık mod ekleyin, teşekkürler"),
     ],
 )
 def test_a_code_page_is_read_and_named(tmp_path, encoding, text):

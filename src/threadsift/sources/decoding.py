@@ -3,20 +3,14 @@
 import codecs
 import io
 import json
-import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO
 
-import charset_normalizer
-
 from threadsift.sources.reading import NotAnExportError, Origin
 
 _CHUNK = 1 << 16
-_OTHER_CODE_PAGES = ["cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"]
-# What other alphabets look like in Windows-1252: runs of accents, signs inside words, and Czech's letters.
-_NOT_WESTERN = re.compile(r"[¡-ÿƒ]{3,}|(?<=[a-z])[³¹¿¯¾Ÿ]|[³¹£](?=[a-z]{2})|ì[a-z]|ø[íá]|[ìø][šž]")
-_FEWEST_TELLING_BYTES = 24
+_CODE_PAGES = [*(f"cp{number}" for number in range(1250, 1257)), "cp932", "gb18030", "cp949", "big5hkscs"]
 
 
 class Text:
@@ -49,25 +43,16 @@ def is_wide(head: bytes) -> bool:
 
 
 def encoding_of(sample: bytes) -> str | None:
-    """UTF-8 if it is that but for a little damage, or else a Windows code page. None where that would be a guess."""
-    as_utf8 = sample.decode("utf-8", errors="replace")
-    damaged = as_utf8.count("\ufffd")
-    if 2 * (_beyond_ascii(as_utf8) - damaged) >= damaged:
+    """None if it is no text. UTF-8 with a little damage is still UTF-8, so that the damage gets reported."""
+    as_utf8 = sample.decode("utf-8", errors="ignore")
+    sound = len(as_utf8) - len(as_utf8.encode("ascii", errors="ignore"))
+    if 2 * sound >= len(sample) - len(as_utf8.encode()):
         return "utf-8"
-    # charset-normalizer takes French for Czech, so it is asked only about text that cannot be Western.
-    western = sample.decode("cp1252", errors="replace")
-    odd = sum(map(len, _NOT_WESTERN.findall(western)))
-    if "\ufffd" not in western and 5 * odd < _beyond_ascii(western):
-        return "cp1252"
-    if _beyond_ascii(western) < _FEWEST_TELLING_BYTES:
-        return None
+    import chardet
+
     telling = b"\n".join(line for line in sample.split(b"\n") if not line.isascii())
-    best = charset_normalizer.from_bytes(telling, cp_isolation=_OTHER_CODE_PAGES, preemptive_behaviour=False).best()
-    return best.encoding if best else None
-
-
-def _beyond_ascii(text: str) -> int:
-    return len(text) - len(text.encode("ascii", errors="ignore"))
+    found = chardet.detect(telling, include_encodings=_CODE_PAGES, no_match_encoding=None, compat_names=False)
+    return found["encoding"]
 
 
 def _decoded(stream: IO[bytes], origin: Origin) -> Iterator[str]:
@@ -107,7 +92,7 @@ def _chosen_encoding(sample: bytes, line: int, origin: Origin) -> str:
     if not (encoding := encoding_of(sample)):
         line += sample.decode("ascii", errors="replace").partition("\ufffd")[0].count("\n")
         cure = "Save the file as UTF-8, or name its encoding with --encoding."
-        raise NotAnExportError(str(origin.error(line, f"this is not text in UTF-8 or Windows-1252. {cure}")))
+        raise NotAnExportError(str(origin.error(line, f"this is not text in UTF-8 or a Windows code page. {cure}")))
     if encoding != "utf-8":
         origin.warn(f"this is not UTF-8, and was read as {encoding}. If its letters look wrong, pass --encoding.")
     return encoding
