@@ -137,7 +137,7 @@ class Origin:
 
 def source_name(source: str | os.PathLike[str]) -> str:
     """As messages give it. A URL goes without the parts that may hold a password or a key."""
-    if url := re.match(r"(https?://)(?:[^/]*@)?([^?#]*)", os.fspath(source), re.IGNORECASE):
+    if url := re.match(r"(https?://)(?:[^/]*@|[^/:]*:(?!\d+/).*@)?([^?#]*)", os.fspath(source), re.IGNORECASE):
         return url[1] + url[2]
     return "standard input" if source == "-" else os.fspath(source)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 import httpx
 
@@ -66,12 +65,12 @@ class Bugzilla(Tracker):
         self._scope, self._site = scope, http.root.removesuffix("/rest")
 
     def identify(self) -> Identity:
-        if not self._scope["product"]:
-            self.http.record("/version", having="version")
-        for product in self._scope["product"]:  # a search for one that does not exist just finds nothing
-            found = self.http.record("/product", {"names": product, "include_fields": "id"}, having="products")
-            if not found["products"]:
-                raise self.missing(f"product {product}")
+        try:
+            unknown = self._unknown_products()
+        except MissingError:  # a server may offer nothing but its bugs
+            unknown = [] if self.page("all", None, None).items else self._scope["product"]
+        if unknown:
+            raise self.missing(f"product {unknown[0]}")
         return Identity(self.key_for(self.name[1]), self.label)
 
     def page(self, state: str, since: int | None, cursor: str | None) -> Page:
@@ -82,16 +81,10 @@ class Bugzilla(Tracker):
             "include_fields": _FIELDS,
             "limit": _PAGE,
         }
-        page = self._search(query, cursor)
-        if page.times == sorted(page.times, reverse=True):
-            return page
-        # The order is no documented parameter, and this server ignores it. So the whole listing is one page.
-        items, followed = {item.id: item for item in page.items}, set[str]()
-        while page.next:
-            self.http.visit(f"{page.items[0].id} to {page.items[-1].id}", followed)
-            page = self._search(query, page.next)
-            items |= {item.id: item for item in page.items}
-        return Page(sorted(items.values(), key=lambda item: -(item.updated or 0)), None)
+        bugs = records_at(self.http.record("/bug", query | {"offset": cursor}, having="bugs"), "bugs")
+        # The server may lower the limit, so only an empty page is the last. Pages overlap, in case rows shift.
+        following = int(cursor or 0) + len(bugs) - len(bugs) // 50
+        return Page([*map(_listed, bugs)], str(following) if bugs else None)
 
     def one(self, thread_id: str) -> Listed:
         found = self.http.record(f"/bug/{thread_id}", {"include_fields": _FIELDS}, having="bugs")
@@ -112,11 +105,17 @@ class Bugzilla(Tracker):
             for pending in batch:
                 yield from [self._content(pending, found)] if pending.id in found else super().fetch_all([pending])
 
-    def _search(self, query: dict[str, Any], offset: str | None) -> Page:
-        """The server may lower the limit, so only an empty page is the last. Pages overlap, in case rows shift."""
-        bugs = records_at(self.http.record("/bug", query | {"offset": offset}, having="bugs"), "bugs")
-        following = int(offset or 0) + len(bugs) - len(bugs) // 50
-        return Page([*map(_listed, bugs)], str(following) if bugs else None)
+    def _unknown_products(self) -> list[str]:
+        """The products that do not exist. A search for one just finds nothing."""
+        if not self._scope["product"]:
+            self.http.record("/version", having="version")
+        return [
+            product
+            for product in self._scope["product"]
+            if not self.http.record("/product", {"names": product, "include_fields": "id"}, having="products")[
+                "products"
+            ]
+        ]
 
     def _comments(self, batch: Sequence[Pending]) -> Record:
         others = {"ids": [pending.id for pending in batch[1:]]}

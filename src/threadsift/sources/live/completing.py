@@ -10,6 +10,7 @@ from threadsift.store.mirror import Mirror
 from threadsift.store.view import View
 
 _FEW_REQUESTS = 3
+_MOST_TRIES = 3
 _PAGES_WORTH_CATCHING_UP = 10
 
 
@@ -26,12 +27,16 @@ def complete_threads(tracker: Tracker, mirror: Mirror, view: View, watcher: Watc
 
 def _read_feed(tracker: TrackerWithFeed, mirror: Mirror, view: View, watcher: Watcher, settled: int) -> bool:
     """False if it is so far behind that asking for each wanted thread's comments is cheaper."""
-    if mirror.comments_to is None:
+    if is_first_run := mirror.comments_to is None:
         mirror.note(comments_from=mirror.mark, comments_to=mirror.mark)
     if mirror.comments_to is None or not (commented := view.commented()):
         return True
-    pages = _rewound(tracker, mirror, view) or tracker.feed(mirror.comments_to)
-    for done, page in enumerate(pages, start=1):
+    opened = [seconds_of(pending.thread.created_at) or 1 for pending in view.pending() if pending.thread]
+    before_the_feed = sorted(time - 1 for time in opened if time <= (mirror.comments_from or 0))
+    pages = _rewound(tracker, mirror, before_the_feed)
+    if not pages and is_first_run and len(before_the_feed) == commented:
+        return True  # each will be fetched by itself, so there is nothing to catch up on
+    for done, page in enumerate(pages or tracker.feed(mirror.comments_to), start=1):
         with mirror.store.transaction():
             mirror.keep_comments(page.comments)
             mirror.note(comments_to=min(page.reached, settled))
@@ -43,14 +48,27 @@ def _read_feed(tracker: TrackerWithFeed, mirror: Mirror, view: View, watcher: Wa
     return True
 
 
-def _rewound(tracker: TrackerWithFeed, mirror: Mirror, view: View) -> Iterator[CommentPage] | None:
-    """The feed from the oldest incomplete thread on, if that takes fewer requests than one for each thread."""
-    opened = [seconds_of(pending.thread.created_at) or 1 for pending in view.pending() if pending.thread]
-    before_the_feed = [time - 1 for time in opened if time <= (mirror.comments_from or 0)]
-    if len(before_the_feed) <= _FEW_REQUESTS:
-        return None
-    pages = tracker.feed(start := min(before_the_feed))
-    if (first := next(pages)).pages_left >= len(before_the_feed):
-        return None
-    mirror.note(comments_from=start, comments_to=start)
-    return chain([first], pages)
+def _rewound(tracker: TrackerWithFeed, mirror: Mirror, starts: list[int]) -> Iterator[CommentPage] | None:
+    """The feed from an incomplete thread's opening on, if that takes fewer requests than one for each later thread."""
+    for tries in range(1, _MOST_TRIES + 1):
+        if len(starts) <= _FEW_REQUESTS:
+            break
+        pages = tracker.feed(starts[0])
+        first = next(pages)
+        place, saving = _best_start(starts, first.pages_left, tracker.http.now())
+        saving_here = len(starts) - first.pages_left
+        if saving_here > 0 and (saving <= saving_here + _FEW_REQUESTS or tries == _MOST_TRIES):
+            mirror.note(comments_from=starts[0], comments_to=starts[0])
+            return chain([first], pages)
+        starts = starts[place:] if saving > _FEW_REQUESTS else []
+    return None
+
+
+def _best_start(starts: list[int], pages: int, now: int) -> tuple[int, float]:
+    """Which start saves the most requests, and how many, if the first takes `pages` and comments come evenly.
+
+    Often a few old threads were revived among many new ones, and are best fetched one by one.
+    """
+    rate = pages / max(1, now - starts[0])
+    savings = [len(starts) - place - rate * max(0, now - start) for place, start in enumerate(starts)]
+    return savings.index(max(savings)), max(savings)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -57,15 +58,18 @@ class Discourse(Tracker):
 
     def __init__(self, http: Http, scope: str, topic: str | None, fit: Fit) -> None:
         super().__init__(http, (f"{http.root} discourse", scope), http.host + scope, topic, fit)
-        self._path = f"{quote(scope)}/l/latest.json" if scope else "/latest.json"
+        # The documented address gives a category's own default view, which may be only its top topics.
+        self._paths = [f"{quote(scope)}/l/latest.json", f"{quote(scope)}.json"] if scope else ["/latest.json"]
+        self._path = self._paths[0]
         self._first_page: Record | None = None
 
     def identify(self) -> Identity:
-        try:
-            self._first_page = self._list(None)
-        except MissingError:
-            raise self.missing(f"Discourse topics at {self.name[1] or '/'}") from None
-        return Identity(self.key_for("discourse", self.name[1]), self.label)
+        for path in self._paths:
+            self._path = path
+            with suppress(MissingError):
+                self._first_page = self._list(None)
+                return Identity(self.key_for("discourse", self.name[1]), self.label)
+        raise self.missing(f"Discourse topics at {self.name[1] or '/'}")
 
     def page(self, state: str, since: int | None, cursor: str | None) -> Page:
         found = self._first_page if self._first_page and not cursor else self._list(cursor)

@@ -1,5 +1,6 @@
 """A Jira project's issues, on Cloud or Data Center."""
 
+import math
 import os
 import re
 from base64 import b64encode
@@ -13,7 +14,7 @@ from threadsift.labels import Markup
 from threadsift.sources.fields import Record, at, count_at, date_at, records_at, text_at
 from threadsift.sources.jira import rest
 from threadsift.sources.live.access import login_from, origin_of, path_within, site_in
-from threadsift.sources.live.faults import MissingError
+from threadsift.sources.live.faults import AccessError, MissingError, TrackerError
 from threadsift.sources.live.http import Answer, Http
 from threadsift.sources.live.tracker import Fit, Page, Tracker, content_of
 from threadsift.sources.reading import Tally
@@ -77,13 +78,13 @@ class Jira(Tracker):
         return "/rest/api/3" if self._is_cloud else "/rest/api/2"
 
     def identify(self) -> Identity:
+        deployment = "Cloud" if self._is_cloud else self._deployment()
+        self._is_cloud = deployment == "Cloud"
         try:
-            if not self._is_cloud:
-                self._is_cloud = at(self.http.get("/rest/api/2/serverInfo").data, "deploymentType") == "Cloud"
-            found = self.http.record(f"{self._api}/project/{self._project}", having="key")
+            self._project = str(self.http.record(f"{self._api}/project/{self._project}", having="key")["key"])
         except MissingError:
-            raise self.missing(f"Jira project {self._project}") from None
-        self._project = str(found["key"])
+            if deployment or not self._has_issues():  # a server may offer nothing but its issues
+                raise self.missing(f"Jira project {self._project}") from None
         self.name, self.label = (self.name[0], self._project), f"{self.http.host} {self._project}"
         return Identity(self.key_for("jira", self._project), self.label)  # a new key renames every issue too
 
@@ -92,14 +93,14 @@ class Jira(Tracker):
         conditions = [f'project = "{self._project}"', _STATES.get(state), since and f"updated >= {since * 1000}"]
         jql = " AND ".join(each for each in conditions if each) + " ORDER BY updated DESC, key DESC"
         query = {"jql": jql, "fields": _FIELDS, "maxResults": _PAGE}
-        if self._is_cloud:
-            found = self.http.record("/rest/api/3/search/jql", query | {"nextPageToken": cursor}, having="issues")
-            following = None if found.get("isLast") else text_at(found, "nextPageToken")
-        else:
-            found = self.http.record("/rest/api/2/search", query | {"startAt": cursor or 0}, having="issues")
-            end = int(cursor or 0) + (len(records_at(found, "issues")) or count_at(found, "maxResults") or _PAGE)
-            following = str(end) if end < (count_at(found, "total") or 0) else None
-        return Page([*map(self._listed, records_at(found, "issues"))], following, count_at(found, "total"))
+        if not self._is_cloud:
+            try:
+                return self._page_from(int(cursor) if cursor and cursor.isdecimal() else 0, query)
+            except MissingError:  # Cloud has taken this search away
+                self._is_cloud = True
+        found = self.http.record("/rest/api/3/search/jql", query | {"nextPageToken": cursor}, having="issues")
+        following = None if found.get("isLast") else text_at(found, "nextPageToken")
+        return Page([*map(self._listed, records_at(found, "issues"))], following)
 
     def one(self, thread_id: str) -> Listed:
         return self._listed(self.http.record(f"{self._api}/issue/{thread_id}", {"fields": _FIELDS}, having="key"))
@@ -112,11 +113,32 @@ class Jira(Tracker):
             query = {"startAt": start, "maxResults": _PAGE, "orderBy": "created", "expand": "properties"}
             found = self.http.record(f"{self._api}/issue/{pending.id}/comment", query, having="comments")
             comments |= {comment.get("id"): comment for comment in records_at(found, "comments")}
-            if len(comments) == start or len(comments) >= (count_at(found, "total") or 0):
+            if len(comments) == start or len(comments) >= (count_at(found, "total") or math.inf):
                 break
         tally = Tally()
         posts = tuple(rest.comment_post(comment, tally, pending.thread.url) for comment in comments.values())
         return content_of(replace(pending.thread, comments=posts), tally)
+
+    def _deployment(self) -> str | None:
+        try:
+            return text_at(self.http.get("/rest/api/2/serverInfo").data, "deploymentType")
+        except (MissingError, AccessError):
+            return None
+
+    def _has_issues(self) -> bool:
+        try:
+            return bool(self.page("all", None, None).items)
+        except TrackerError as error:
+            if error.status in (400, 404, 410):
+                return False
+            raise
+
+    def _page_from(self, start: int, query: Record) -> Page:
+        found = self.http.record("/rest/api/2/search", query | {"startAt": start}, having="issues")
+        issues, total = records_at(found, "issues"), count_at(found, "total")
+        end = start + (len(issues) or count_at(found, "maxResults") or _PAGE)
+        has_more = bool(issues) if total is None else end < total  # Jira does not promise a total
+        return Page([*map(self._listed, issues)], str(end) if has_more else None, total)
 
     def _listed(self, issue: Record) -> Listed:
         tally, fields = Tally(), issue.get("fields")

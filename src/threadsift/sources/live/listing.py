@@ -7,6 +7,7 @@ Each page is saved in one transaction with its walk, so a run may stop anywhere.
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from threadsift.sources.live.faults import AccessError, QuotaError, TrackerError, UnreachableError
 from threadsift.sources.live.tracker import Page, Tracker
@@ -34,6 +35,7 @@ class Listing:
         self._tracker, self._mirror, self._view, self._watcher = tracker, mirror, view, watcher
         self.settled = tracker.http.now() - tracker.lag  # any change before this is visible to this run
         self._has_paged = False
+        self._is_in_order = True
         self._seen: set[str] = set()
 
     def update(self, state: str) -> None:
@@ -63,6 +65,8 @@ class Listing:
             if page.next is None or self._view.lies_above(walk.reached):
                 return walk
             self._tracker.http.visit(page.next, followed)
+            if page.items:  # a server may ignore the cursor
+                self._tracker.http.visit(" ".join(["page of", *(item.id for item in page.items)]), followed)
             following = self._page(walk, page.next)
             if page.total is not None and following.total is not None and following.total < page.total:
                 # Pages that count rows: one has left, so another has slipped onto the page before.
@@ -88,8 +92,12 @@ class Listing:
 
     def _save(self, walk: Walk, cursor: str | None, page: Page) -> Walk:
         times, mirror = page.times, self._mirror
-        if page.next is None or (times and times[-1] <= walk.since):
+        # A search index that lags puts the odd row out of place. More than that, and the server ignores the order.
+        self._is_in_order &= 4 * sum(above < below for above, below in pairwise(times)) <= len(times)
+        if page.next is None or (self._is_in_order and times and times[-1] <= walk.since):
             walk = replace(walk, reached=0, cursor=None)
+        elif not self._is_in_order:
+            walk = replace(walk, reached=None, cursor=None)
         elif times and times[-1] <= (walk.reached or times[-1]):
             walk = replace(walk, reached=times[-1], cursor=cursor)
         with mirror.store.transaction():
