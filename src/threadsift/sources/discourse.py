@@ -1,7 +1,7 @@
 """Translates Discourse's topics."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from threadsift.sources.fields import Record, at, count_at, date_at, names, records_at, text_at
 from threadsift.sources.html_text import to_markdown
@@ -18,6 +18,21 @@ _OLD_NOTICE = re.compile(
 
 def is_topic(record: Record) -> bool:
     return "post_stream" in record or ("posts_count" in record and "slug" in record)
+
+
+def is_further_page(record: Record) -> bool:
+    """The answer of /t/12/posts.json, for the posts that the topic did not carry."""
+    posts = records_at(record, "post_stream", "posts")
+    return "title" not in record and bool(posts) and all((count_at(post, "post_number") or 1) > 1 for post in posts)
+
+
+def further_posts(page: Record, tally: Tally) -> Iterator[tuple[str, str | None, Post]]:
+    """Each with its topic's id and its own."""
+    for post in records_at(page, "post_stream", "posts"):
+        if reason := _why_left_out(post):
+            tally.skip(reason)
+        else:
+            yield text_at(post, "topic_id") or text_at(page, "id") or "", text_at(post, "id"), _post(post, None)
 
 
 def topic_thread(

@@ -55,6 +55,22 @@ def names(*values: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.strip() for name in found if name and name.strip()))
 
 
+def nodes_of(connection: Any) -> Any:
+    """The items of a GraphQL connection. Anything but an object stays as it is."""
+    if not isinstance(connection, dict):
+        return connection
+    return records_at(connection, "nodes") or [
+        edge["node"] for edge in records_at(connection, "edges") if edge.get("node")
+    ]
+
+
+def is_private(comment: Record) -> bool:
+    """By the marks that trackers and help desks use, which their exports and users' scripts pass on."""
+    is_marked = any(comment.get(key) for key in ("private", "is_private", "private_notes", "internal", "confidential"))
+    is_restricted = bool(text_at(comment, "visibility", "type"))
+    return is_marked or is_restricted or any(comment.get(key) is False for key in ("public", "jsdPublic"))
+
+
 def issue_address(url: str | None) -> re.Match[str] | None:
     """The `project`, `kind` and `number` in the URL of an issue on GitHub or GitLab."""
     return _ISSUE_URL.fullmatch(url) if url else None

@@ -1,9 +1,20 @@
-"""Translates GitLab's issues and notes, from its REST API or a project export."""
+"""Translates GitLab's issues and notes, from its REST API, GraphQL or a project export."""
 
 import re
 from collections.abc import Iterable
 
-from threadsift.sources.fields import Record, at, count_at, date_at, issue_address, names, records_at, text_at
+from threadsift.sources.fields import (
+    Record,
+    at,
+    count_at,
+    date_at,
+    is_private,
+    issue_address,
+    names,
+    nodes_of,
+    records_at,
+    text_at,
+)
 from threadsift.sources.reading import Skip, Tally
 from threadsift.sources.states import state_of
 from threadsift.threads import Post, Thread
@@ -21,11 +32,12 @@ def is_note(record: Record) -> bool:
 
 def issue_thread(issue: Record, tally: Tally, notes: Iterable[Record] | None = None) -> Thread | None:
     """An issue, with its notes in any order if they were fetched apart. None for a merge request."""
+    issue = _as_rest(issue)
     if "source_branch" in issue:
         tally.skip(Skip.PULL_REQUEST)
         return None
     if notes is None:
-        threaded = [note for discussion in records_at(issue, "discussions") for note in records_at(discussion, "notes")]
+        threaded = [note for each in records_at(issue, "discussions") for note in records_at(_as_rest(each), "notes")]
         notes = (
             records_at(issue, "notes") or records_at(issue, "notes_data") or records_at(issue, "comments") or threaded
         )
@@ -34,7 +46,7 @@ def issue_thread(issue: Record, tally: Tally, notes: Iterable[Record] | None = N
     address = issue_address(url)
     kind = (text_at(issue, "issue_type") or "issue").lower()
     linked = [link.get("label") for link in records_at(issue, "label_links")]
-    comments = [comment for note in notes if (comment := note_post(note, tally, url))]
+    comments = [comment for note in notes if (comment := note_post(_as_rest(note), tally, url))]
     return Thread(
         id=text_at(issue, "iid") or "",
         title=text_at(issue, "title"),
@@ -57,7 +69,7 @@ def issue_thread(issue: Record, tally: Tally, notes: Iterable[Record] | None = N
 
 def note_post(note: Record, tally: Tally, issue_url: str | None = None) -> Post | None:
     """None for a system note or an internal one."""
-    if note.get("system") or note.get("internal") or note.get("confidential"):
+    if note.get("system") or is_private(note):
         tally.skip(Skip.SYSTEM_NOTE if note.get("system") else Skip.PRIVATE)
         return None
     return Post(
@@ -67,6 +79,14 @@ def note_post(note: Record, tally: Tally, issue_url: str | None = None) -> Post 
         created_at=date_at(note, "created_at"),
         url=f"{issue_url}#note_{note['id']}" if issue_url and note.get("id") else None,
     )
+
+
+def _as_rest(record: Record) -> Record:
+    """GraphQL has the same fields in camel case, with connections for lists."""
+    return {
+        key if key.islower() else re.sub("[A-Z]", r"_\g<0>", key).lower(): nodes_of(value) or value
+        for key, value in record.items()
+    }
 
 
 def _author(record: Record) -> str | None:

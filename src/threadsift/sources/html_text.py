@@ -18,6 +18,8 @@ _DEEPEST = 100
 
 def to_markdown(html: str) -> str:
     converter = _Converter()
+    end = html.rfind(">") + 1
+    html = html[:end] + html[end:].replace("<", "&lt;")  # the parser would search the rest anew for each one's end
     converter.feed(html.replace("<![", "<! ["))  # the parser raises on a "marked section" it does not know
     converter.close()
     return converter.markdown()

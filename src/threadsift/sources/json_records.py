@@ -4,6 +4,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import Any
 
+from threadsift.sources.fields import at, nodes_of
 from threadsift.sources.json_cursor import Cursor
 from threadsift.sources.tables.names import names_text
 
@@ -11,16 +12,16 @@ Numbered = tuple[int, Any]
 
 _LONGEST_LOOK = 1 << 17  # a longer object may be a wrapper, and is read key by key
 _DEEPEST = 12
-_THREAD_LISTS = {"issues", "bugs", "discussions", "threads", "tickets", "topics", "reviews"}
+_THREAD_LISTS = {"issues", "bugs", "discussions", "threads", "tickets", "topics", "reviews", "entry"}
 _OTHER_LISTS = {"nodes", "edges", "items", "results", "values", "value", "data", "messages"}
 _WRAPPERS = re.compile(
-    r"data|result|response|payload|repository|organization|project|group|team|search|node|topic_list|pullRequests"
-    r"|(?:[A-Z]\w*-)?\d+"  # threads by their id
+    r"data|result|response|payload|repository|organization|project|group|team|search|node|topic_list|feed"
+    r"|viewer|repositories|(?:[A-Z]\w*-)?\d+"  # threads by their id
 )
 # Lists that are part of a thread, or of a response, however much their items look like threads.
 _PARTS = re.compile(
     r"(?i).*(?:comments|replies|notes|posts|attachments|sentences|labels|errors|history|_topics|reaction|references"
-    r"|projectItems|projectCards).*"
+    r"|projectItems|projectCards|milestone|projects|release).*"
 )
 _MARKS_OF_A_RECORD = {"body", "title", "fields", "post_stream", "action", "issue", "discussion", "iid", "ts", "number"}
 
@@ -56,7 +57,11 @@ def _unwrapped(cursor: Cursor, depth: int) -> Generator[Numbered, None, dict[str
         if opening == "[" and (lists_threads or not (is_record or _PARTS.fullmatch(key))):
             value = yield from _listed(cursor, depth, is_expected=lists_threads or key in _OTHER_LISTS)
             wraps |= value is None
-        elif opening == "{" and depth < _DEEPEST and (lists_threads or (not is_record and _WRAPPERS.fullmatch(key))):
+        elif opening == "{" and key == "pullRequests" and not is_record:
+            nodes = (found for found in _records(cursor, depth + 1) if _is_record(found[1]))
+            yield from ((line, node | {"__typename": "PullRequest"}) for line, node in nodes)
+            value, wraps = None, True
+        elif opening == "{" and depth < _DEEPEST and (lists_threads or (not is_record and _wraps(key, cursor, depth))):
             value = yield from _unwrapped(cursor, depth + 1)
             if _is_record(value):
                 yield line, value
@@ -67,6 +72,17 @@ def _unwrapped(cursor: Cursor, depth: int) -> Generator[Numbered, None, dict[str
         members[key] = value
         is_record = is_record or _marks_a_record(key, value)
     return None if wraps else members
+
+
+def _wraps(key: str, cursor: Cursor, depth: int) -> bool:
+    """By its key, or else by its content, since a GraphQL query may give an issue or a list of them any name."""
+    if _WRAPPERS.fullmatch(key):
+        return True
+    if depth < 2 or key in _MARKS_OF_A_RECORD or _PARTS.fullmatch(key):
+        return False
+    value = cursor.look(_LONGEST_LOOK)
+    nodes = value and (nodes_of(value) or [value])
+    return value is None or (bool(nodes) and at(nodes[0], "number") is not None and at(nodes[0], "title") is not None)
 
 
 def _listed(cursor: Cursor, depth: int, *, is_expected: bool) -> Generator[Numbered, None, list[Any] | None]:

@@ -13,6 +13,7 @@ from threadsift.sources.jira import rest as jira
 from threadsift.sources.json_cursor import Cursor
 from threadsift.sources.json_records import json_records
 from threadsift.sources.reading import NotAnExportError, Origin, Skip
+from threadsift.sources.reviews import flat_review
 from threadsift.sources.tables.flat_records import flat_thread, has_foreign_text
 from threadsift.threads import Thread
 
@@ -44,12 +45,19 @@ def _thread(record: Any, origin: Origin) -> Thread | None:
         run.collector(events.Webhooks).add(record, tally)
     elif events.is_loose_comment(record):
         run.collector(events.LooseComments).add(record)
+    elif discourse.is_further_page(record):
+        for topic, number, post in discourse.further_posts(record, tally):
+            run.collector(events.LooseComments).add_post((None, topic), number, post)
     elif slack.is_slack(record, origin):
         run.collector(slack.Slack).add(record, origin)
     elif gitlab.is_note(record):
         tally.skip(Skip.STRAY_COMMENT)
     elif "title" not in record and isinstance(inner := record.get("issue") or record.get("discussion"), dict):
         return _thread(inner | ({"comments": record["comments"]} if records_at(record, "comments") else {}), origin)
+    elif "body" not in record and at(content := record.get("content"), "title"):  # an item of a GitHub project
+        return _thread({"__typename": at(content, "type")} | record["content"], origin)
+    elif review := flat_review(record):
+        return flat_thread(review, origin)
     elif jira.is_issue(record):
         return jira.issue_thread(record, tally)
     elif gitlab.is_issue(record):

@@ -15,7 +15,8 @@ from threadsift.threads import Post, Thread
 _TIMESTAMP = re.compile(r"\d{9,11}\.\d+")
 _DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d\.json(?:\.gz)?")
 _DIRECT_MESSAGES = re.compile(r"D(?=[A-Z]*\d)[A-Z\d]{8,}|mpdm-.*")
-_LISTS = {"users.json", "org_users.json", "channels.json", "groups.json", "dms.json", "mpims.json"}
+_LISTS = re.compile(r"(?:(?:org_)?users|channels|groups|dms|mpims|canvas\w+|lists|huddle\w+|integration_logs)\.json")
+_KEYS_IN_LISTS = {"profile", "members", "is_archived", "filetype", "change_type"}
 _WRITTEN_SUBTYPES = {
     None,
     "bot_message",
@@ -32,8 +33,7 @@ _REFERENCE = re.compile(r"<(?P<sign>[@#!]?)(?P<target>[^<>|\s]+)(?:\|(?P<label>[
 def is_slack(record: Record, origin: Origin) -> bool:
     if "ts" in record and "title" not in record and "body" not in record:
         return bool(_TIMESTAMP.fullmatch(str(record["ts"]))) and ("type" in record or "user" in record)
-    is_listed = "profile" in record or "members" in record or "is_archived" in record
-    return is_listed and PurePath(origin.short_name).name in _LISTS
+    return not _KEYS_IN_LISTS.isdisjoint(record) and bool(_LISTS.fullmatch(PurePath(origin.short_name).name))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +52,16 @@ class Slack:
     def __init__(self) -> None:
         self._names: dict[str, str] = {}  # of users and channels, by id
         self._bots: set[str] = set()
+        self._private_channels: set[str | None] = set()
         self._folders_seen: set[Path] = set()
         self._threads: dict[tuple[str | None, str], dict[str, _Message]] = {}
 
     def add(self, record: Record, origin: Origin) -> None:
         if "ts" not in record:
             self._learn(record)
+            if PurePath(origin.short_name).name == "groups.json" and (name := text_at(record, "name")):
+                self._private_channels.add(name)
+                origin.warn("the private channels that it lists are left out. To read one, name its folder.")
             return
         path = origin.path.absolute() if origin.path else PurePath(origin.short_name)
         channel = path.parent.name or None if _DAY_FILE.fullmatch(path.name) else path.stem if origin.path else None
@@ -75,6 +79,9 @@ class Slack:
 
     def threads(self, tally: Tally) -> Iterator[Thread]:
         for (channel, start), by_time in self._threads.items():
+            if channel in self._private_channels:
+                tally.skipped[Skip.PRIVATE] += len(by_time)
+                continue
             messages = sorted(by_time.values(), key=lambda message: float(message.time))
             opening, *comments = map(self._post, messages)
             tally.expect_comments(messages[0].replies, len(comments))
@@ -111,8 +118,9 @@ class Slack:
         user = text_at(record, "user")
         if user and (name := _name(record.get("user_profile"))):
             self._names.setdefault(user, name)
+        sections = (text_at(block, "text", "text") for block in records_at(record, "blocks"))
         attached = (text_at(each, "text") or text_at(each, "fallback") for each in records_at(record, "attachments"))
-        text = text_at(record, "text") or "\n\n".join(filter(None, attached))
+        text = text_at(record, "text") or "\n\n".join(filter(None, [*sections, *attached]))
         for reference in _REFERENCE.finditer(text):
             if reference["sign"] and reference["label"]:
                 self._names.setdefault(reference["target"], reference["label"])

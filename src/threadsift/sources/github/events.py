@@ -62,7 +62,7 @@ class Webhooks:
 
 
 class LooseComments:
-    """The listing of a repository's comments, waiting for the issues in another file."""
+    """A listing of comments, waiting for their threads in another file."""
 
     def __init__(self) -> None:
         self._by_issue: dict[tuple[str | None, str], dict[str | None, Post]] = {}
@@ -70,7 +70,11 @@ class LooseComments:
     def add(self, comment: Record) -> None:
         address = issue_address(text_at(comment, "issue_url"))
         issue = (address["project"], address["number"]) if address else (None, "")
-        self._by_issue.setdefault(issue, {})[text_at(comment, "id") or text_at(comment, "body")] = rest.post(comment)
+        self.add_post(issue, text_at(comment, "id") or text_at(comment, "body"), rest.post(comment))
+
+    def add_post(self, thread: tuple[str | None, str], identifier: str | None, post: Post) -> None:
+        """`thread` is a project and an id."""
+        self._by_issue.setdefault(thread, {})[identifier] = post
 
     def threads(self, tally: Tally) -> Iterator[Thread]:
         return iter(())

@@ -8,15 +8,29 @@ from typing import Any
 
 from threadsift.records import RecordError, from_record, items_at, value_at
 from threadsift.sources.dates import iso_date
-from threadsift.sources.fields import Record, at, count_at, issue_address, names, records_at, stable_id, text_at
+from threadsift.sources.fields import (
+    Record,
+    at,
+    count_at,
+    is_private,
+    issue_address,
+    names,
+    nodes_of,
+    stable_id,
+    text_at,
+)
+from threadsift.sources.html_text import to_markdown
 from threadsift.sources.reading import Skip, Tally
 from threadsift.threads import Thread
 
+_DATES = ("created_at", "updated_at", "closed_at")
 # In lower case, as all keys are read here.
+_TEXT_KEYS = {"title", "body", "bodytext", "bodyhtml"}
+_OUR_OTHER_KEYS = {"comments", "project", "state_reason", "model", "abstained", *_DATES}
 _KNOWN_KEYS = {
-    "id", "title", "body", "bodytext", "assignees", "author", "closed", "closedat", "closedbypullrequestsreferences",
-    "createdat", "ispinned", "labels", "milestone", "number", "projectcards", "projectitems", "reactiongroups", "state",
-    "statereason", "updatedat", "url",
+    "id", "assignees", "author", "closed", "closedat", "closedbypullrequestsreferences", "createdat", "ispinned",
+    "labels", "milestone", "number", "projectcards", "projectitems", "reactiongroups", "state", "statereason",
+    "updatedat", "url",
 }  # fmt: skip
 _RENAMED = {
     "authorassociation": "author_association",
@@ -25,17 +39,27 @@ _RENAMED = {
     "closedat": "closed_at",
     "bodytext": "body",
 }
-_DATES = ("created_at", "updated_at", "closed_at")
 _OTHER_TEXT_KEYS = ("text", "content", "description", "message")
 _PULL_REQUEST_KEYS = ("isdraft", "headrefname", "mergedat")
 _SUPPORTING_REACTIONS = ("THUMBS_UP", "HEART", "HOORAY", "ROCKET")
+_PROSE = re.compile(r"[^\W\d] [^\W\d]")
 _NO_DATE = "0001-01-01T00:00:00Z"  # Go's zero time
 _NODE_ID = re.compile(r"(?:I|PR|D)_k[gw]|MDU6SXNzdWU|MDEwOkRpc2N1c3Npb24")
 
 
 def has_known_keys(record: Record) -> bool:
+    """False also where its only text stands under other keys, and would be lost."""
     record = _with_plain_keys(record)
-    return bool(_KNOWN_KEYS & record.keys()) or isinstance(record.get("comments"), list)
+    if _TEXT_KEYS & record.keys():
+        return True
+    others = (value for key, value in record.items() if key not in _KNOWN_KEYS and key not in _OUR_OTHER_KEYS)
+    is_known = bool(_KNOWN_KEYS & record.keys()) or isinstance(record.get("comments"), list)
+    return is_known and not any(map(_holds_prose, others))
+
+
+def _holds_prose(value: Any) -> bool:
+    texts = value.values() if isinstance(value, dict) else [value]
+    return any(isinstance(text, str) and _PROSE.search(text) for text in texts)
 
 
 def node_thread(node: Record, tally: Tally) -> Thread | None:
@@ -52,13 +76,15 @@ def node_thread(node: Record, tally: Tally) -> Thread | None:
     if thread.get("id") in (None, ""):
         thread["id"] = stable_id(*(thread.get(key) for key in ("title", "body", "author", "created_at", "project")))
     kinds = [record[key] for key in ("issuetype", "category") if isinstance(record.get(key), dict)]
-    if isinstance(labels := _nodes(record.get("labels")), list) or kinds:
+    if isinstance(labels := nodes_of(record.get("labels")), list) or kinds:
         thread["labels"] = list(names(labels, kinds))
     if isinstance(record.get("closed"), bool):
         thread.setdefault("state", "closed" if record["closed"] else "open")
     if reason := value_at(record, "statereason", str):
         thread.setdefault("state_reason", reason.lower())
         thread.setdefault("state", "open" if reason.lower() == "reopened" else "closed")
+    if "comments" not in record and isinstance(events := nodes_of(record.get("timelineitems")), list):
+        record["comments"] = [event for event in events if at(event, "body") or at(event, "bodyText")]
     thread["comments"] = _comments(record, "comments", tally)
     return from_record(thread)
 
@@ -71,10 +97,11 @@ def _is_pull_request(record: Record) -> bool:
 def _comments(record: Record, key: str, tally: Tally) -> list[Record]:
     listed = record.get(key)
     stated = count_at(record, key) or count_at(listed, "totalCount") or count_at(record, f"{key}count")
-    nodes = [] if type(listed) is int else items_at({key: _nodes(listed)}, key, dict)
+    nodes = [] if type(listed) is int else items_at({key: nodes_of(listed)}, key, dict)
     tally.expect_comments(stated, len(nodes))
     comments = []
-    for comment in map(_with_plain_keys, nodes):
+    tally.skipped[Skip.PRIVATE] += sum(map(is_private, nodes))
+    for comment in (_with_plain_keys(node) for node in nodes if not is_private(node)):
         if "body" not in comment and (other := next(filter(comment.get, _OTHER_TEXT_KEYS), None)):
             raise RecordError(f'a comment has "{other}" but no "body". Put the text under "body"')
         comments.append(_post(comment))
@@ -83,16 +110,10 @@ def _comments(record: Record, key: str, tally: Tally) -> list[Record]:
     return comments
 
 
-def _nodes(connection: Any) -> Any:
-    if not isinstance(connection, dict):
-        return connection
-    return records_at(connection, "nodes") or [
-        edge["node"] for edge in records_at(connection, "edges") if edge.get("node")
-    ]
-
-
 def _post(record: Record) -> Record:
     post = {ours: record[its] for its, ours in _RENAMED.items() if record.get(its) not in (None, _NO_DATE)} | record
+    if "body" not in post and (html := text_at(record, "bodyhtml")):
+        post["body"] = to_markdown(html)
     for key in _DATES:
         if type(value := post.get(key)) in (str, int, float) and not re.match(r"\d{4}-\d\d-\d\d(?:T|$)", str(value)):
             post[key] = iso_date(str(value))
@@ -108,7 +129,7 @@ def _post(record: Record) -> Record:
             count_at(group.get("users") or group.get("reactors"), "totalCount") or 0 for group in groups
         )
     elif isinstance(reactions := record.get("reactions"), dict):
-        kinds = [at(node, "content") for node in _nodes(reactions)]
+        kinds = [at(node, "content") for node in nodes_of(reactions)]
         post["reactions"] = (
             sum(kind in _SUPPORTING_REACTIONS for kind in kinds) if kinds else count_at(reactions, "totalCount")
         )

@@ -32,7 +32,8 @@ def issue_thread(
     """An issue, with all its comments if they were fetched apart."""
     fields = issue.get("fields")
     if comments is None:
-        comments = records_at(fields, "comment", "comments") or records_at(issue, "comments_data")
+        comments = records_at(fields, "comment", "comments") or records_at(fields, "comment")
+        comments = comments or records_at(issue, "comments_data") or records_at(issue, "comments")
         tally.expect_comments(count_at(fields, "comment", "total"), len(comments))
     comments = list(comments)
     key = text_at(issue, "key") or text_at(issue, "id") or ""

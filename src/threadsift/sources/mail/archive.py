@@ -10,10 +10,11 @@ from threadsift.sources.reading import Origin
 
 # Pipermail does not escape body lines that start with "From ", so only a line with a whole date parts two mails.
 _SEPARATOR_PATTERN = (
-    r"From .{0,300}\b[A-Z][a-z]{2},? +(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) +\d\d?:\d\d[\w :+-]*\r?\n"
+    r"From .{0,300}\b(?:[A-Z][a-z]{2},? +(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4})|\d{4}-\d\d-\d\d)"
+    r" +\d\d?:\d\d[\w :+-]*\r?\n"
 )
 _HEADER_PATTERN = r"[A-Za-z][\w-]*:"
-_SEPARATOR, _HEADER = re.compile(_SEPARATOR_PATTERN.encode()), re.compile(_HEADER_PATTERN.encode())
+_SEPARATOR, _HEADER = re.compile(_SEPARATOR_PATTERN.encode()), re.compile(f"{_HEADER_PATTERN}|>From ".encode())
 _ARCHIVE = re.compile(rf"\s*{_SEPARATOR_PATTERN}{_HEADER_PATTERN}")
 _HEADERS = re.compile(rf"(?:{_HEADER_PATTERN}.*\n(?:[ \t].*\n)*+){{3,}}+")
 _OF_A_REAL_MAIL = re.compile(r"^(?:message-id|received|mime-version):", re.IGNORECASE | re.MULTILINE)

@@ -8,6 +8,7 @@ from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError
 from email.header import decode_header
 from email.message import Message as Part
 from email.utils import parseaddr
+from itertools import pairwise
 
 from threadsift.sources.dates import iso_date
 from threadsift.sources.decoding import encoding_of
@@ -80,11 +81,16 @@ def _encoded_words(words: re.Match[str]) -> str:
 def _body(mail: Part, fallback: str | None) -> str:
     parts = [part for part in mail.walk() if part.get_content_disposition() != "attachment"]
     for kind in ("text/plain", "text/html"):
-        for part in parts:
-            if part.get_content_type() == kind and isinstance(content := part.get_payload(decode=True), bytes):
-                text = _text(content, part.get_content_charset() or fallback).replace("\r\n", "\n")
+        texts: list[str] = []
+        for before, part in pairwise([mail, *parts]):
+            # The text goes on after a picture in its midst. Other further parts are footers and forwarded mails.
+            is_own = not texts or before.get_content_maintype() == "image"
+            if is_own and part.get_content_type() == kind and isinstance(raw := part.get_payload(decode=True), bytes):
+                text = _text(raw, part.get_content_charset() or fallback).replace("\r\n", "\n")
                 if text.strip():
-                    return to_markdown(text) if kind == "text/html" else _unwrapped(text, part)
+                    texts.append(to_markdown(text) if kind == "text/html" else _unwrapped(text, part))
+        if texts:
+            return "\n\n".join(texts)
     return ""
 
 

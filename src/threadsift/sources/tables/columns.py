@@ -15,8 +15,9 @@ from threadsift.sources.words import folded
 Cells = Sequence[str]
 
 JIRA_KEY = re.compile(r"[A-Z][A-Z\d_]*-\d+")
-# date;author;text. An attachment's cell begins alike, and ends in its address.
-JIRA_COMMENT = re.compile(r"(?P<date>\d[^;\n]{5,38}\d:\d\d[^;\n]{0,12});(?P<author>[^;\n]*);(?![^;\n]*;https?://\S+$)")
+# date;author;text
+JIRA_COMMENT = re.compile(r"(?P<date>\d[^;\n]{5,38}\d:\d\d[^;\n]{0,12});(?P<author>[^;\n]*);")
+_JIRA_ATTACHMENT = re.compile(r"(?:[^;\n]*;){3}https?://\S+")  # date;author;name;address
 
 LONGEST_NAME = 100
 _FEWEST_WORDS_IN_PROSE = 5
@@ -64,13 +65,28 @@ def _find_jira_columns(columns: dict[Field, list[int]], values: list[list[str]])
         for index, field in enumerate(_JIRA_ALL_FIELDS[: len(values)]):
             if field and field not in columns:
                 _assign(columns, field, index)
+        _place_jira_details(columns, values)
     if Field.KEY not in columns:
         columns[Field.KEY] = ([index for index in keys if index in columns.get(Field.ID, [])] or paired or keys)[:1]
     for index, cells in enumerate(values):
-        is_comments = cells and all((found := JIRA_COMMENT.match(cell)) and readings(found["date"]) for cell in cells)
-        if is_comments and index not in columns.setdefault(Field.COMMENT, []):
+        if cells and all(map(_is_jira_comment, cells)) and index not in columns.setdefault(Field.COMMENT, []):
             columns[Field.COMMENT].append(index)
     return True
+
+
+def _is_jira_comment(cell: str) -> bool:
+    found = JIRA_COMMENT.match(cell)
+    return bool(found and readings(found["date"]) and not _JIRA_ATTACHMENT.fullmatch(cell))
+
+
+def _place_jira_details(columns: dict[Field, list[int]], values: list[list[str]]) -> None:
+    """With all fields, the first dates are Created and Updated. Before them, only the project has a description."""
+    dated = [index for index, cells in enumerate(values) if cells and all(":" in c and readings(c) for c in cells)]
+    if dated[1:] and dated[1] == dated[0] + 1:
+        used = {index for found in columns.values() for index in found}
+        columns.setdefault(Field.OTHER, []).extend(index for index in range(dated[0]) if index not in used)
+        columns.setdefault(Field.CREATED, [dated[0]])
+        columns.setdefault(Field.UPDATED, [dated[1]])
 
 
 def _choose_text_columns(

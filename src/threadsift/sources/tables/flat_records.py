@@ -6,7 +6,7 @@ from typing import Any
 from threadsift.labels import Kind
 from threadsift.records import RecordError
 from threadsift.sources.dates import USUAL_ORDERS
-from threadsift.sources.fields import Record, at, date_at, names, records_at, text_at
+from threadsift.sources.fields import Record, at, date_at, is_private, names, nodes_of, text_at
 from threadsift.sources.reading import Hints, Origin, Skip
 from threadsift.sources.tables.columns import layout_of
 from threadsift.sources.tables.names import Field, field_of, names_text
@@ -14,8 +14,9 @@ from threadsift.sources.tables.rows import Row
 from threadsift.sources.words import folded
 from threadsift.threads import Post, Thread
 
-_COMMENT_LISTS = ("comments", "journals", "replies", "notes")
-_COMMENT_TEXTS = ("body", "text", "notes", "content", "message", "comment")
+_COMMENT_LISTS = ("comments", "journals", "replies", "notes", "conversations")
+_COMMENT_DATES = ("created_at", "created_on", "createdAt", "created", "date")
+_COMMENT_TEXTS = ("body_text", "body", "text", "notes", "content", "message", "comment")
 
 
 def has_foreign_text(record: Record, hints: Hints) -> bool:
@@ -24,6 +25,8 @@ def has_foreign_text(record: Record, hints: Hints) -> bool:
         map(folded, record)
     ):
         return True
+    if "rating" in record and "body" in record and {"comments", "sentences", "markup"}.isdisjoint(record):
+        return True  # a review, whose other fields have a store's names
     if "body" in record or "sentences" in record or not {"body", "bodytext"}.isdisjoint(map(folded, record)):
         return False
     members = _flattened(record)
@@ -35,15 +38,15 @@ def has_foreign_text(record: Record, hints: Hints) -> bool:
 
 
 def flat_thread(record: Record, origin: Origin) -> Thread | None:
-    listed = next(
-        filter(None, (records_at(record, key) or records_at(record, key, "nodes") for key in _COMMENT_LISTS)), []
-    )
+    listed = next(filter(None, (_comments_in(record.get(key)) for key in _COMMENT_LISTS)), [])
     cells = {key: _cell(value) for key, value in _flattened(record).items() if not (listed and key in _COMMENT_LISTS)}
     for key, value in record.items():
         if type(value) in (int, float) and key in _COMMENT_LISTS:
             del cells[key]
         if isinstance(value, list | dict) and value and (field_of(key) or [None])[0] in (Field.TITLE, Field.BODY):
             raise RecordError(f'"{key}" must be text')
+    if at(record, "status", "is_closed") or at(record, "state", "type") in ("completed", "canceled"):
+        cells["status category"] = "done"  # Redmine and Linear say so, whatever a team calls the status
     row, order = list(cells.values()), origin.run.hints.date_order
     # One record cannot show what a column holds, so only names count.
     thread = Row(row, layout_of(list(cells), [], origin)).thread(origin.run.tally, [order] if order else USUAL_ORDERS)
@@ -54,18 +57,23 @@ def flat_thread(record: Record, origin: Origin) -> Thread | None:
     comments = []
     for comment in listed:
         body = next(filter(None, (text_at(comment, key) for key in _COMMENT_TEXTS)), None)
-        if comment.get("private_notes") or comment.get("is_private") or comment.get("public") is False:
+        if is_private(comment):
             origin.run.tally.skip(Skip.PRIVATE)
         elif not body:
             origin.run.tally.skip(Skip.SYSTEM_NOTE)
         else:
-            written = next(
-                filter(None, (date_at(comment, key) for key in ("created_at", "created_on", "createdAt", "date"))), None
-            )
+            written = next(filter(None, (date_at(comment, key) for key in _COMMENT_DATES)), None)
             comments.append(
                 Post(body=body, author=_cell(comment.get("author") or comment.get("user")) or None, created_at=written)
             )
     return replace(thread, comments=tuple(comments))
+
+
+def _comments_in(value: Any) -> list[Record]:
+    items = nodes_of(value)
+    if not isinstance(items, list):
+        return []
+    return [{"body": item} if isinstance(item, str) else item for item in items if isinstance(item, str | dict)]
 
 
 def _flattened(record: Record) -> Record:

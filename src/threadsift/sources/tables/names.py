@@ -14,7 +14,8 @@ class Field(Enum):
     TEXT = auto()  # a body, unless there is a better one
     STEPS = auto()  # goes under the body
     COMMENT = auto()  # the body, if there is no other
-    STORE_REPLY = auto()
+    REPLY = auto()  # a comment, but never the body
+    PRIVATE_NOTE = auto()
     KEY = auto()
     ID = auto()
     PROJECT = auto()
@@ -31,6 +32,7 @@ class Field(Enum):
     UPDATED = auto()
     CLOSED = auto()
     MARKUP = auto()
+    OTHER = auto()  # may be wordy, but is not the thread's text
 
 
 # Where a table has several names of one field, the earlier wins.
@@ -57,17 +59,24 @@ _NAMES = {
     Field.TEXT: (
         "text, content, review, reviews, feedback, message, details, detail, request, feature request, suggestion,"
         "idea, question, problem, complaint, verbatim, selftext, review content, review description,"
-        "translated review, feedback text, customer feedback, user feedback, customer message, message text,"
+        "feedback text, customer feedback, user feedback, customer message, message text,"
         "full text, comment text, comment body, desc, inhalt, nachricht, texte, contenu, avis, texto, contenido,"
         "mensaje, reseña, mensagem, testo, tekst, treść, текст, отзыв, сообщение, 内容, 本文, 내용"
     ),
     Field.STEPS: "repro steps, steps to reproduce, acceptance criteria",
     Field.COMMENT: (
-        "comment, comments, notes, note, last notes, kommentar, kommentare, letzte kommentare, commentaire,"
-        "commentaires, dernières notes, comentario, comentarios, comentar, commento, opmerking, komentarz, komentář,"
+        "comment, comments, notes, note, kommentar, kommentare, commentaire,"
+        "commentaires, comentario, comentarios, comentar, commento, opmerking, komentarz, komentář,"
         "kommentti, megjegyzés, yorum, комментарий, комментарии, コメント, 评论, 备注, 注释, 댓글"
     ),
-    Field.STORE_REPLY: "reply, reply content, developer reply, developer reply text, developer response",
+    Field.REPLY: (
+        "reply, reply content, developer reply, developer reply text, developer response, last notes,"
+        "letzte kommentare, dernières notes, 最新のコメント"
+    ),
+    Field.PRIVATE_NOTE: (
+        "internal note, internal notes, internal comment, internal comments, private note, private notes,"
+        "private comment, private comments, work notes"
+    ),
     Field.KEY: (
         "issue key, work item key, vorgangsschlüssel, clé de ticket, clé du ticket, clé de la demande,"
         "clave de incidencia, clave de la incidencia, chave da item, chave do item, chave do problema,"
@@ -80,7 +89,8 @@ _NAMES = {
         "reference, schlüssel, nummer, clé, numéro, clave, chave, chiave, klucz, ключ, номер, キー, 关键字, 编号, 키"
     ),
     Field.PROJECT: (
-        "product, product name, app, app name, application, package name, app id, project key, project, project name,"
+        "product, product name, product purchased,"
+        "app, app name, application, package name, app id, project key, project, project name,"
         "team project, repository, repo, team, area path, projektschlüssel, clé de projet, clé du projet,"
         "clave del proyecto, chave do projeto, ключ проекта, プロジェクトキー, produkt, produit, producto, produto,"
         "projekt, projet, proyecto, projeto, progetto, проект, продукт, プロジェクト, 项目, 产品, 프로젝트"
@@ -123,6 +133,7 @@ _NAMES = {
     Field.RATING: "rating, star rating, stars, score",
     Field.CREATED: (
         "created, created at, created on, created date, date created, creation date, creation time, opened,"
+        "open date,"
         "opened at, submitted, submitted at, date submitted, review submit date and time, review date, date,"
         "timestamp, at, erstellt, angelegt, erstellt am, datum, création, créé, créée, créé le, date de création,"
         "creada, creado, fecha de creación, fecha, criado, criado em, data de criação, creato, creati, data,"
@@ -144,6 +155,13 @@ _NAMES = {
         "終了日, 已解决, 解决日期, 해결됨"
     ),
     Field.MARKUP: "markup",
+    Field.OTHER: (
+        "assignee, assignees, assigned to, owner, owners, changed by, closed by, resolved by, last updated by,"
+        "watchers, sprint, iteration path, milestone, project milestone, target version, parent, parent summary,"
+        "parent task, parent task subject, parent issue, epic name, epic link summary, related issues, files,"
+        "attachments, project description, system info, environment, user agent, translated review,"
+        "zugewiesen an, zugehörige tickets, assigné à, demandes liées, asignado a, peticiones relacionadas"
+    ),
 }
 _FIELDS = {
     name: (field, rank) for field, names in _NAMES.items() for rank, name in reversed(list(enumerate(word_list(names))))

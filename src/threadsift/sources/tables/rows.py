@@ -16,6 +16,7 @@ from threadsift.threads import Post, Thread
 _HTML = re.compile(r"<(?:div|p|span|ul|ol|h[1-6]|b|strong|table|img|br)\b[^<>]*>.*>\s*", re.DOTALL | re.IGNORECASE)
 _NOTHING = {"", "nan", "null", "n/a", "#n/a", "na", "none", "nat", "-", "--", "---"}
 _LOCAL_TIME = re.compile(r"[\d-]{10}T[\d:]{8}")
+_LABEL_NAME = re.compile(r"""['"]name['"]: ?(['"])(.{1,200}?)\1[,}]""")
 _YES = {"yes", "y", "true", "x", "1"}
 _FOOTER = re.compile(r"Generated at .* using Jira|(?:grand )?totals?\W*$", re.IGNORECASE)
 
@@ -50,7 +51,8 @@ class Row:
         if address and address["kind"] in ("pull", "pulls", "merge_requests"):
             tally.skip(Skip.PULL_REQUEST)
             return None
-        tally.skipped[Skip.STORE_REPLY] += len(self.all(Field.STORE_REPLY)) if self._reviews_an_app() else 0
+        tally.skipped[Skip.STORE_REPLY] += len(self.all(Field.REPLY)) if self._reviews_an_app() else 0
+        tally.skipped[Skip.PRIVATE] += len(self.all(Field.PRIVATE_NOTE))
         markup = next((each for each in Markup if each == self.fact(Field.MARKUP)), self._layout.markup)
         if any(map(_HTML.fullmatch, texts)) and markup is not Markup.JIRA and not self.fact(Field.MARKUP):
             texts, markup = [to_markdown(text) if _HTML.fullmatch(text) else text for text in texts], Markup.MARKDOWN
@@ -98,16 +100,29 @@ class Row:
     def _labels(self) -> tuple[str, ...] | None:
         if Field.TYPE not in self._layout.columns and Field.LABELS not in self._layout.columns:
             return None
-        labels = [label.strip("[]'\" ") for cell in self.all(Field.LABELS) for label in re.split(r"[,;\n]", cell)]
+        labels = [label for cell in self.all(Field.LABELS) for label in _labels_in(cell)]
         return names([label for label in self.all(Field.TYPE) + labels if label.lower() not in _NOTHING])
 
     def _comments(self, orders: Collection[DateOrder]) -> Iterator[Post]:
-        for cell in self.all(Field.COMMENT) + ([] if self._reviews_an_app() else self.all(Field.STORE_REPLY)):
+        for cell in self.all(Field.COMMENT) + ([] if self._reviews_an_app() else self.all(Field.REPLY)):
             if found := JIRA_COMMENT.match(cell):
                 written = iso_date(found["date"], orders)
-                yield Post(body=cell[found.end() :], author=found["author"] or None, created_at=written)
+                yield Post(body=cell[found.end() :], author=self._name_of(found["author"]), created_at=written)
             elif not cell.isdecimal() and cell.lower() not in _NOTHING and cell != "[]":
                 yield Post(body=to_markdown(cell) if _HTML.fullmatch(cell) else cell)
+
+    def _name_of(self, account: str) -> str | None:
+        """Jira Cloud names a comment's author by an id. The reporter's stands right after the reporter's name."""
+        for index in self._layout.columns.get(Field.AUTHOR, []):
+            if account and index + 1 < len(self._cells) and self._cells[index + 1] == account:
+                return self._cells[index] or account
+        return account or None
+
+
+def _labels_in(cell: str) -> list[str]:
+    if cell.startswith("[{"):  # an API's objects, as a data frame writes them
+        return [name for _, name in _LABEL_NAME.findall(cell)]
+    return [label.strip("[]'\" ") for label in re.split(r"[,;\n]", cell)]
 
 
 def _count(cell: str | None) -> int | None:
