@@ -150,6 +150,17 @@ def test_what_cannot_be_trained_is_explained(train, tmp_path, records, flags, me
     assert not (tmp_path / "model").exists()
 
 
+def test_the_filters_leave_the_validation_threads_whole(train, tmp_path, monkeypatch):
+    def prepare(trainer, recipe, threads, held_back):
+        sys.exit(f"{len(threads)} and {len(held_back)}")
+
+    monkeypatch.setattr("threadsift.cli.training.prepare", prepare)
+    old = {"state": "closed", "updated_at": "2001-01-01"}
+    (held := tmp_path / "held.jsonl").write_text("\n".join(json.dumps(record | old) for record in RECORDS[30:]))
+    done = train(RECORDS[:30], "--validation", held, "--limit", 5, "--state", "open", "--since", "2020")
+    assert done.returncode == "5 and 10"
+
+
 def test_a_folder_with_other_files_is_not_written_to(train, tmp_path):
     (tmp_path / "model").mkdir()
     (tmp_path / "model" / "manifest.json").write_text("a web app's")
