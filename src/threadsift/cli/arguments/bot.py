@@ -5,7 +5,7 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 
 from threadsift.cli.arguments.common import AddCommand, add_model
-from threadsift.cli.arguments.sources import _since
+from threadsift.cli.arguments.sources import when
 
 _APPLY = "write to GitHub and send alerts; without it, only say what would be done"
 
@@ -18,7 +18,7 @@ def declare(command: AddCommand) -> None:
     triage.add_argument("--digest", action="store_true", help="also keep the digest up to date in one issue")
     add_model(triage)
     which = triage.add_argument_group("which open issues").add_mutually_exclusive_group()
-    which.add_argument("--since", type=_since, metavar="WHEN", help="updated since a date, or within 12h, 7d (default)")
+    which.add_argument("--since", type=when, metavar="WHEN", help="updated since a date, or within 12h, 7d (default)")
     which.add_argument("--all", action="store_true", help="all of them")
     which.add_argument(
         "--issue", type=_number, action="extend", nargs="+", metavar="N", help="these; says why if one is left alone"

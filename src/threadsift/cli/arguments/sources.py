@@ -30,7 +30,7 @@ def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
         "--state", type=str.lower, choices=["open", "closed", "all"], default="all", help="(default: all)"
     )
     which.add_argument(
-        "--since", type=_since, metavar="WHEN", help="active since a date (2025-03-31), or within 12h, 7d, 2w, 6mo, 1y"
+        "--since", type=when, metavar="WHEN", help="active since a date (2025-03-31), or within 12h, 7d, 2w, 6mo, 1y"
     )
     which.add_argument("--limit", type=_limit, metavar="N", help="the N that were active last")
     live = parser.add_argument_group("for live trackers").add_mutually_exclusive_group()
@@ -43,7 +43,7 @@ def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
     hints.add_argument("--encoding", metavar="NAME", type=_encoding, help="of a file that is not Unicode, as cp1250")
 
 
-def _since(text: str) -> datetime:
+def when(text: str) -> datetime:
     from threadsift.sources.dates import USUAL_ORDERS, readings
 
     now, spelled = datetime.now(UTC), text.strip().lower()

@@ -18,7 +18,6 @@ from threadsift.sources.live.faults import AccessError, MissingError, QuotaError
 
 LONGEST_WAIT = 300
 _MOST_WAITS = 6
-_RETRY_PAUSES = (1, 2, 4, 8, 16)
 _MOST_REDIRECTS = 5
 _TIMEOUT = httpx.Timeout(60, connect=15)
 _certificates = cache(httpx.create_ssl_context)  # slow to load, and one address may take several clients
@@ -36,6 +35,8 @@ class Answer:
 
 class Http:
     """For one API. Paths are taken from `root`. A service's own ways of refusing are told apart in a subclass."""
+
+    retry_pauses: tuple[int, ...] = (1, 2, 4, 8, 16)
 
     def __init__(
         self, root: str, login: Login, say: Callable[[str], None], headers: Mapping[str, str] | None = None
@@ -93,7 +94,7 @@ class Http:
         url = httpx.URL(self.root + path if path.startswith("/") else path)
         if given := {name: value for name, value in (params or {}).items() if value is not None}:
             url = url.copy_merge_params(given)
-        pauses, waits = iter(_RETRY_PAUSES if reads or method != "POST" else ()), 0
+        pauses, waits = iter(self.retry_pauses if reads or method != "POST" else ()), 0
         while True:
             try:
                 answer = self._send(method, url, body)

@@ -37,7 +37,7 @@ def read_tracker(source: str, run: Run, selection: Selection, sync: Sync) -> Ite
         try:
             if not sync.offline:
                 tracker, identity = _identified(source, trackers, store)
-                _sync(tracker, identity, store, selection.state, window, sync)
+                sync_tracker(tracker, identity, store, selection.state, window, sync)
         except QuotaError as error:
             stopped = error
         except UnreachableError as error:
@@ -96,7 +96,7 @@ def _identified(source: str, trackers: list[Tracker], store: Store) -> tuple[Tra
     raise next((error for error in errors if isinstance(error, AccessError)), unknown_address(source))
 
 
-def _sync(tracker: Tracker, identity: Identity, store: Store, state: str, window: Window, sync: Sync) -> None:
+def sync_tracker(tracker: Tracker, identity: Identity, store: Store, state: str, window: Window, sync: Sync) -> None:
     if tracker.thread_id:
         _sync_one(tracker, tracker.thread_id, Mirror(store, register(store, identity, [tracker.name])))
         return
