@@ -41,8 +41,8 @@ runs:
         "$RUNNER_TEMP/threadsift/bin/python" -I -m pip install --quiet --disable-pip-version-check \
           "$GITHUB_ACTION_PATH$EXTRA"
 
-    # Comments, demand and the digest read all open issues. The cache only saves time: no decision rests on it.
-    - if: inputs.settings != '' || inputs.digest == 'true'
+    # The digest reads all open issues and their comments. The cache only saves time: no decision rests on it.
+    - if: inputs.digest == 'true'
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/threadsift-store

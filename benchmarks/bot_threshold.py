@@ -27,7 +27,7 @@ def openings(texts: Iterable[Text]) -> Iterable[Thread]:
 
 def main() -> None:
     options, analyzer = parser_for(__doc__).parse_args(), Analyzer()
-    settings = read_settings(None, analyzer.thresholds)
+    settings = read_settings(None, analyzer)
     known: dict[Text, Analysis] = {}
     precisions = {}
     print(f"Threshold: {settings.thresholds[Kind.FEATURE]}\n")

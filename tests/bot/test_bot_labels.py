@@ -80,6 +80,27 @@ def test_a_removed_label_never_comes_back(github, triage):
     assert len(github.writes) == 1
 
 
+@pytest.mark.parametrize(("adder", "colour"), [("sifter[bot]", "ededed"), ("maintainer", "a2eeef")])
+def test_a_removed_label_stays_away_under_a_new_name(github, triage, adder, colour):
+    github.colours["idea"] = colour
+    for label, actor in ("idea", adder), ("needs triage", "maintainer"):
+        github.add_label(number := github.open(*OFFLINE).number, label, actor)
+        github.remove_label(number, label)
+    github.rename_label("idea", "wish")
+    github.labels.remove("needs triage")
+    assert "label was removed (1)" in triage("--apply", settings='labels.feature = "wish"')
+    assert labels(github) == [[], ["wish"]]
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_label_whose_answer_is_lost_is_not_sent_again(github, triage, chat, is_removed):
+    github.open(*OFFLINE)
+    github.after_write = lambda request: (is_removed and github.remove_label(1, "enhancement")) or Reply({}, 502)
+    shown = triage("--apply")
+    assert (len(github.writes), len(chat.alerts)) == (1, not is_removed)
+    assert ("label was removed" if is_removed else "Labelled 1 of 1") in shown
+
+
 @pytest.mark.parametrize(("label", "after"), [("help wanted", ["help wanted", "enhancement"]), ("bug", ["bug"])])
 def test_a_label_that_somebody_adds_meanwhile_stays_and_counts(github, triage, label, after):
     github.open(*OFFLINE)

@@ -3,13 +3,14 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.bot.cases import ASK, CRASH, DARK, EXPORT, LOUD, OFFLINE, OFFLINE_AGAIN, WHY
+from tests.bot.cases import ASK, CRASH, DARK, EXPORT, LOUD, OFFLINE, OFFLINE_AGAIN, WHY, sign_in_as_app
 from tests.standins import Chat, Reply
 from threadsift import Thread
 from threadsift.bot import markers
 from threadsift.bot.comment import comment_on
 from threadsift.digest import make_digest
 from threadsift.reports.markdown_text import length
+from threadsift.store import store_path
 
 COMMENTS = "comment = true"
 
@@ -48,6 +49,24 @@ def test_it_edits_its_own_comment_on_page_2_and_ignores_a_pasted_marker(github, 
     assert github.own_comments(1) == []
 
 
+@pytest.mark.parametrize("login", ["maintainer", "sifter[bot]", "github-actions[bot]", "unknown[bot]"])
+def test_comments_need_no_graphql_and_no_sync(github, triage, monkeypatch, login):
+    github.login = login
+    monkeypatch.delenv("GITHUB_EVENT_PATH", raising=False)
+    if login == "sifter[bot]":
+        sign_in_as_app(github, monkeypatch)
+    elif login == "github-actions[bot]":
+        monkeypatch.setenv("GITHUB_EVENT_PATH", "event.json")
+    github.intercept = lambda request: request.path.endswith(("/graphql", "/issues/comments")) and github.not_found()
+    github.open(*OFFLINE)
+    triage("--apply", settings=COMMENTS)
+    github.change(1, title=EXPORT[0], body=EXPORT[1])
+    shown = triage("--apply", settings=COMMENTS, status=int(login == "unknown[bot]"))
+    assert ("cannot tell its own posts" if login == "unknown[bot]" else "edited its comment") in shown
+    assert len(github.own_comments(1)) == 1
+    assert not store_path().exists()
+
+
 def test_a_comment_whose_answer_is_lost_is_not_doubled(github, triage):
     github.open(*OFFLINE)
     github.after_write = lambda request: Reply({}, 502) if len(github.writes) <= 2 else None
@@ -62,7 +81,10 @@ def test_an_issue_that_no_listing_shows_yet_gets_its_comment(github, triage):
     assert ASK in github.own_comments(1)[0]
 
 
-def test_a_shared_template_makes_nothing_similar(github, triage):
+@pytest.mark.parametrize("nearest", [2, 50])
+def test_a_shared_template_makes_nothing_similar(github, triage, monkeypatch, nearest):
+    monkeypatch.setattr("threadsift.bot.neighbours._NEAREST", nearest)
+    github.open(*CRASH)
     template = (
         "I would like the notes team to consider adding this improvement to the desktop application soon. "
         "The roadmap committee reviews every submitted proposal during its quarterly planning meeting.\n\n"

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 
 from benchmarks import bot_storm
-from tests.bot.cases import CRASH, DARK, EXPORT, OFFLINE
+from tests.bot.cases import CRASH, DARK, EXPORT, OFFLINE, OFFLINE_AGAIN
 from tests.standins import Chat, Reply
 from tests.standins.webhooks import SECRET, Served, event, eventually, signed
 from threadsift.bot import server
@@ -29,7 +29,7 @@ def start(github, analyzer, tmp_path):
 
     def start(settings="", *, applies=True):
         (path := tmp_path / "bot.toml").write_text(NOTES + settings)
-        read, targets = read_settings(path, analyzer.thresholds), targets_from_environment()
+        read, targets = read_settings(path, analyzer), targets_from_environment()
         watches = server._watches(read, analyzer, len(targets), print, applies=applies)
         workers = [Handler(watches, 900, print), *(Sender(target, read.repositories, print) for target in targets)]
 
@@ -166,6 +166,49 @@ def test_an_outage_shows_in_the_health_and_is_retried_with_backoff(github, start
     github.token = "another"
     later(10 * DAY)
     assert work() == before | {"status": "behind"}
+
+
+def test_an_issue_that_github_fails_on_holds_up_no_other_and_a_new_delivery_ends_its_backoff(github, start, sleeps):
+    work = start()
+    work()
+    for texts in OFFLINE, DARK:
+        github.open(*texts)
+    github.intercept = lambda request: Reply({}, 500) if request.path.endswith("/issues/1") else None
+    assert (work(1, 2)["backlog"], github.issues[2].labels, sum(sleeps)) == (1, ["enhancement"], 1)
+    github.intercept = None
+    with open_store() as store:
+        deliveries.add(store, "another", "acme/notes", 1)
+    assert (work()["backlog"], github.issues[1].labels) == (0, ["enhancement"])
+
+
+def test_an_event_reads_only_the_nearest_issues_and_each_text_once(github, start, chat, analyzer, monkeypatch):
+    monkeypatch.setattr("threadsift.bot.neighbours._NEAREST", 3)
+    github.open(*OFFLINE_AGAIN, "We need this too.", author="cy")
+    for thing in bot_storm.THINGS:
+        github.open(f"Crash in {thing}", f"The editor crashes when I open my {thing}.")
+    github.now += 30 * DAY
+    work = start("comment = true\nalerts.min_demand = 4")
+    work()
+    read, analyze = [], analyzer.analyze
+    monkeypatch.setattr(analyzer, "analyze", lambda threads: analyze(read.append(t.id) or t for t in threads))
+    number = github.open(*OFFLINE).number
+    work(number)
+    assert "**Similar:** [#\u200b1]" in github.own_comments(number)[0]
+    assert (len(set(read)), chat.alerts) == (4, [])
+    read.clear()
+    github.comment(number, "+1", author="di")
+    work(number)
+    assert read == [str(number)]
+    assert "Demand: 4 asking, 2 threads" in chat.alerts[0]
+
+
+def test_a_deleted_duplicate_holds_up_nothing(github, start, chat):
+    github.open(*OFFLINE_AGAIN, "We need this too.", labels=["enhancement"])
+    github.now += 30 * DAY
+    work = start("alerts.min_demand = 9")
+    work()
+    del github.issues[1]
+    assert work(github.open(*OFFLINE).number)["backlog"] == 0
 
 
 def test_the_loss_of_its_state_brings_back_no_label_and_no_alert(github, start, chat, monkeypatch, tmp_path):

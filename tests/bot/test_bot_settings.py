@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,12 @@ from threadsift import Kind, ThreadsiftError
 from threadsift.bot.alerts import quiet
 from threadsift.bot.settings import Settings, read_settings
 
-MODEL = {"confident_request": 0.9}
+
+def model(kinds=tuple(Kind), **thresholds):
+    return SimpleNamespace(labels={"kind": kinds}, thresholds=thresholds)
+
+
+MODEL = model(confident_request=0.9)
 
 
 @pytest.mark.parametrize(
@@ -29,6 +35,7 @@ MODEL = {"confident_request": 0.9}
         ("[alerts]\nmin_demand = true", "alerts.min_demand must be a whole number"),
         ("[labels]\nfeature = 'Bug'", 'labels.feature and labels.bug both have "bug"'),
         ("[labels]\nfeature = ''", "labels.feature must be a name"),
+        ("[labels]\nfeature = []", "labels.feature must be a name"),
         ("repositories = ['a/b', 'notes']", "entry 2 of repositories is not in the form owner/repo"),
         ("comment = yes", "is not valid TOML: Invalid value (at line 1, column 11)"),
     ],
@@ -49,9 +56,19 @@ def test_a_file_as_windows_saves_it(tmp_path):
         read_settings(path, MODEL)
 
 
-def test_a_model_with_no_threshold_needs_one():
+@pytest.mark.parametrize("unsure", [model(), model(confident_request=1.0)])
+def test_a_model_with_no_usable_threshold_needs_one(tmp_path, unsure):
     with pytest.raises(ThreadsiftError, match=r"thresholds\.feature"):
-        read_settings(None, {})
+        read_settings(None, unsure)
+    (path := tmp_path / "bot.toml").write_text("thresholds.feature = 0.8")
+    assert read_settings(path, unsure).thresholds == {Kind.FEATURE: 0.8}
+
+
+@pytest.mark.parametrize(("kinds", "lacking"), [([], "feature"), (["feature", "other"], "bug")])
+def test_a_model_must_know_the_kinds_that_it_is_to_label(tmp_path, kinds, lacking):
+    (path := tmp_path / "bot.toml").write_text("thresholds.bug = 0.8")
+    with pytest.raises(ThreadsiftError, match=f"has not learned the kind {lacking}"):
+        read_settings(path, model(kinds, confident_request=1.0))
 
 
 def test_the_documented_settings_are_valid(tmp_path):

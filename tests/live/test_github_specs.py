@@ -12,7 +12,7 @@ from tests.bot.cases import DARK, EXPORT, OFFLINE, sign_in_as_app
 from tests.live.syncs import sync
 from tests.standins import WritableGitHub
 from threadsift import ThreadsiftError
-from threadsift.bot.repository import VIEWER
+from threadsift.bot.login import VIEWER
 from threadsift.sources.live.github import queries
 
 SPECS = Path(__file__).parents[2] / ".specs"

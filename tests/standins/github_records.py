@@ -82,7 +82,7 @@ def comment(site, issue, comment):
 
 
 def label(site, name):
-    known = {"id": 1, "node_id": "LA_1", "url": f"{site.api}/labels/1", "name": name, "color": "ededed"}
+    known = {"id": 1, "node_id": "LA_1", "url": f"{site.api}/labels/1", "name": name, "color": site.colours[name]}
     archived_at = iso(site.now) if name in site.archived_labels else None
     return known | {"description": None, "default": False, "archived_at": archived_at, "archived_by": None}
 
@@ -95,7 +95,7 @@ def label_event(site, event, name, actor):
         "actor": user(site, actor),
         "event": event,
         "created_at": iso(site.now),
-        "label": {"name": name, "color": "ededed"},
+        "label": {"name": name, "color": site.colours[name]},
     }
 
 

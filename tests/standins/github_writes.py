@@ -20,6 +20,7 @@ class WritableGitHub(GitHub):
         self.login = "sifter[bot]"  # whose token it is
         self.labels, self.archived_labels = ["bug", "question", "help wanted", "enhancement"], []
         self.events = defaultdict(list)
+        self.colours = defaultdict(lambda: "ededed")
         self.may_write = True
         self.app_key, self.tokens_granted, self.token_expires = None, 0, float("inf")
         self.after_write = lambda request: None  # a `Reply` that it gives is sent although the write was carried out
@@ -42,6 +43,11 @@ class WritableGitHub(GitHub):
         self.events[number].append(("unlabeled", name, actor))
         self.change(number, labels=[label for label in self.issues[number].labels if label != name])
 
+    def rename_label(self, old, new):
+        """Events keep the old name."""
+        self.labels[self.labels.index(old)] = new
+        self.colours[new] = self.colours[old]
+
     def own_comments(self, number):
         return [comment.body for comment in self.issues[number].comments if comment.author == self.login]
 
@@ -59,6 +65,12 @@ class WritableGitHub(GitHub):
     @route("/graphql", "POST")
     def viewer(self, request):
         return {"data": {"viewer": {"login": self.login}}}
+
+    @route("/user")
+    def get_user(self, request):
+        if self.login.endswith("[bot]"):
+            return Reply({"message": "Resource not accessible by integration"}, 403)
+        return records.user(self, self.login)
 
     @route(REPOSITORY + "/installation")
     def get_installation(self, request, repository):

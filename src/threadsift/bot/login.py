@@ -7,13 +7,17 @@ from pathlib import Path
 
 from threadsift.cli.extras import needing_extra
 from threadsift.errors import ThreadsiftError
+from threadsift.sources.fields import text_at
 from threadsift.sources.live.access import Login
-from threadsift.sources.live.faults import AccessError, MissingError
+from threadsift.sources.live.faults import AccessError, MissingError, QuotaError, TrackerError, UnreachableError
 from threadsift.sources.live.github.client import GitHub, default_api
 from threadsift.sources.selection import seconds_of
 
 APP_ID, APP_KEY = "THREADSIFT_APP_ID", "THREADSIFT_APP_KEY"
+VIEWER = "query { viewer { login } }"
+
 _RENEWAL_MARGIN = 300
+_WORKFLOWS_LOGIN = "github-actions[bot]"
 
 
 def connect(repository: str, say: Callable[[str], None], *, writes: bool) -> GitHub:
@@ -27,6 +31,30 @@ def connect(repository: str, say: Callable[[str], None], *, writes: bool) -> Git
     if writes and not client.login.token:
         raise ThreadsiftError(f"Writing to GitHub needs a token. {client.login.advice}")
     return client
+
+
+def login_of(client: GitHub) -> str | None:
+    """Under which name it writes. REST's `/user` refuses the token of an App or a workflow, and GraphQL does not."""
+    if not (token := client.login.token):
+        return None
+    ways: list[Callable[[], str | None]] = [
+        token.login if isinstance(token, _InstallationToken) else lambda: text_at(client.get("/user").data, "login"),
+        lambda: text_at(client.query(VIEWER), "viewer", "login"),
+    ]
+    for ask in ways:
+        try:
+            if login := ask():
+                return login
+        except (QuotaError, UnreachableError):
+            raise
+        except TrackerError:
+            continue
+    if "GITHUB_EVENT_PATH" in os.environ:
+        return _WORKFLOWS_LOGIN
+    raise AccessError(
+        f"{client.host} does not say whose {client.login.name} is, so the bot cannot tell its own posts. "
+        "Use a token that may read /user, or a GitHub App."
+    )
 
 
 class _InstallationToken:
@@ -53,12 +81,17 @@ class _InstallationToken:
 
         self._app: GitHub = GitHub(default_api(), Login("", f"the key in {APP_KEY} for App {app_id}", signed), say)
         self._token, self._expires = "", 0
+        self._slug: str | None = None
 
     def __call__(self) -> str:
         if self._app.now() > self._expires - _RENEWAL_MARGIN:
             with closing(self._app):
                 self._renew()
         return self._token
+
+    def login(self) -> str | None:
+        self()
+        return self._slug and f"{self._slug}[bot]"
 
     def _renew(self) -> None:
         try:
@@ -67,4 +100,7 @@ class _InstallationToken:
             granted = self._app.request("POST", path, body={"permissions": {"issues": self._access}}, reads=True).data
         except MissingError:
             raise AccessError(f"App {self._app_id} is not installed on {self._repository}. Install it there.") from None
-        self._token, self._expires = granted["token"], seconds_of(granted["expires_at"]) or 0
+        if not (token := text_at(granted, "token")):
+            raise self._app.strange_answer()
+        self._token, self._expires = token, seconds_of(text_at(granted, "expires_at")) or 0
+        self._slug = text_at(installation, "app_slug")

@@ -56,7 +56,7 @@ def run_once(order: Order, say: Callable[[str], None], show: Callable[[Step], No
     result = Result(order)
     try:
         analyzer = Analyzer(order.model)
-        settings, targets = read_settings(order.settings, analyzer.thresholds), targets_from_environment()
+        settings, targets = read_settings(order.settings, analyzer), targets_from_environment()
         with closing(connect(order.repository, say, writes=order.applies)) as client:
             repository = Repository(client, order.repository, Pace(settings.write_pause))
             triage = Triage(repository, settings, analyzer, applies=order.applies)
@@ -113,11 +113,12 @@ def _handle(triage: Triage, issue: Issue, analysis: Analysis | None, alerts: boo
         try:
             triage.carry_out(plan)
         except UnreachableError:
-            if (attempts := attempts + 1) == _ATTEMPTS:
-                raise
-            sleep(backoff(attempts))
-        else:
-            return plan, alert
+            sleep(backoff(attempts := attempts + 1))
+            if not triage.has_landed(plan):
+                if attempts == _ATTEMPTS:
+                    raise
+                continue
+        return plan, alert
 
 
 class _Outbox:

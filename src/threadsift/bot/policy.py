@@ -1,13 +1,15 @@
 """What the bot may do to an issue. Nothing here reads or writes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from threadsift.bot.settings import Settings
 from threadsift.digest import Entry, brief_of
 from threadsift.labels import Kind
 from threadsift.threads import Analysis, Thread
+
+_Login = Callable[[], str | None]  # asked only if it matters, since that takes a request
 
 # These count without being in the settings, so that a mapping of one kind is enough.
 _WELL_KNOWN = re.compile(
@@ -28,9 +30,23 @@ class Issue:
     is_pull_request: bool = False
 
     @property
+    def wording(self) -> tuple[str | None, str | None]:
+        return self.thread.title, self.thread.body
+
+    @property
     def grounds(self) -> tuple[object, ...]:
         """All that the choice of a label rests on."""
-        return self.thread.title, self.thread.body, self.thread.labels, self.thread.state, self.is_locked
+        return self.wording, self.thread.labels, self.thread.state, self.is_locked
+
+
+@dataclass(frozen=True, slots=True)
+class LabelEvent:
+    """The name and the colour are those that the label had then."""
+
+    name: str
+    colour: str | None
+    actor: str | None
+    is_removal: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +96,24 @@ def judged(analysis: Analysis, settings: Settings) -> Kind | Reason:
     return analysis.kind
 
 
-def overruled(kind: Kind, past_labels: Iterable[str], settings: Settings) -> Reason | None:
-    """For an issue with no kind's label. If it ever had this kind's, then somebody took that off."""
-    removed = next((label for label in past_labels if kind_of(label, settings) == kind), None)
-    return Reason("label was removed", removed) if removed else None
+def overruled(
+    kind: Kind, events: Sequence[LabelEvent], colours: Mapping[str, str | None], own_login: _Login, settings: Settings
+) -> Reason | None:
+    """For an issue with no kind's label. If it ever had this kind's, then somebody took that off.
+
+    Events give no label's id. One that the repository no longer has (`colours`) may be this kind's under an old name.
+    """
+    current = set(map(str.casefold, colours))
+
+    def is_old_name(event: LabelEvent) -> bool:
+        if not event.is_removal or event.name.casefold() in current:
+            return False
+        alike = {kind_of(name, settings) for name, colour in colours.items() if colour and colour == event.colour}
+        adders = {other.actor for other in events if other.name == event.name and not other.is_removal and other.actor}
+        return alike == {kind} or bool(adders and own_login() in adders)
+
+    removed = next((event for event in events if kind_of(event.name, settings) == kind or is_old_name(event)), None)
+    return Reason("label was removed", removed.name) if removed else None
 
 
 def evidence(analysis: Analysis) -> str:

@@ -1,29 +1,26 @@
 """All that the bot reads from one repository on GitHub, and all that it writes there."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
+from threadsift.bot import markers
+from threadsift.bot.login import login_of
 from threadsift.bot.pace import Pace
-from threadsift.bot.policy import Issue
+from threadsift.bot.policy import Issue, LabelEvent
 from threadsift.errors import ThreadsiftError
 from threadsift.sources.dates import from_epoch
-from threadsift.sources.fields import Record, count_at, names, text_at
+from threadsift.sources.fields import Record, count_at, text_at
 from threadsift.sources.github import rest
 from threadsift.sources.live.faults import AccessError, MissingError
 from threadsift.sources.live.github.client import GitHub
 from threadsift.sources.live.github.issues import Issues
 from threadsift.sources.live.tracker import Fit
 from threadsift.sources.reading import Tally
-from threadsift.threads import Thread
+from threadsift.threads import Post, Thread
 
-VIEWER = "query { viewer { login } }"
 _PAGES = {"per_page": 100}
-
-
-class MissingLabelError(ThreadsiftError):
-    """The repository lacks a label that the settings name."""
 
 
 class Repository:
@@ -38,8 +35,11 @@ class Repository:
 
     @cached_property
     def own_login(self) -> str | None:
-        """By GraphQL, since REST's `/user` refuses the token of an App or an Action."""
-        return text_at(self.client.query(VIEWER), "viewer", "login") if self.client.login.token else None
+        return login_of(self.client)
+
+    def is_digest_issue(self, thread: Thread) -> bool:
+        is_marked = (thread.body or "").startswith(markers.DIGEST)
+        return is_marked and bool(thread.is_bot or thread.author == self.own_login)
 
     def issues(self, *, state: str = "open", since: int | None = None, creator: str | None = None) -> Iterator[Issue]:
         """The one changed last comes first."""
@@ -56,34 +56,44 @@ class Repository:
             self.tracker.identify()  # raises if the whole repository is out of reach, and learns of a new name
         return issue if issue and issue.number == number and self._holds(issue) else None
 
-    def past_labels(self, number: int) -> list[str]:
-        events = self._listing(f"issues/{number}/events")
-        return list(names([event.get("label") for event in events if event.get("event") in ("labeled", "unlabeled")]))
+    def label_events(self, number: int) -> list[LabelEvent]:
+        return [
+            LabelEvent(name, text_at(event, "label", "color"), text_at(event, "actor", "login"), kind == "unlabeled")
+            for event in self._listing(f"issues/{number}/events")
+            if (kind := event.get("event")) in ("labeled", "unlabeled") and (name := text_at(event, "label", "name"))
+        ]
 
-    def label_called(self, name: str) -> str:
+    def labels(self) -> dict[str, str | None]:
+        """The colour of each that can be added."""
+        usable = (label for label in self._listing("labels") if not label.get("archived_at"))
+        return {name: text_at(label, "color") for label in usable if (name := text_at(label, "name"))}
+
+    def label_called(self, name: str, labels: Collection[str]) -> str:
         """In the repository's own spelling. Ask before each use: GitHub creates a label that it is told to add."""
-        labels = names([label for label in self._listing("labels") if not label.get("archived_at")])
         if found := next((label for label in labels if label.casefold() == name.casefold()), None):
             return found
         alike = [label for label in labels if "feature" in label.lower()] if name == "enhancement" else []
         alike = get_close_matches(name, labels, 1) or alike
         guess = f', such as "{alike[0]}",' if alike else ""
-        raise MissingLabelError(
+        raise ThreadsiftError(
             f'{self.name} has no label "{name}", and threadsift creates none. '
             f"Create it, or name another{guess} under [labels] in the settings."
         )
 
-    def own_comment(self, number: int, marker: str) -> tuple[int, str] | None:
+    def comments(self, number: int) -> dict[int, Post]:
+        """By their ids."""
+        return {count_at(record, "id") or 0: rest.post(record) for record in self._listing(f"issues/{number}/comments")}
+
+    def own_comment(self, number: int) -> tuple[int, str] | None:
         """Its id and its text. Anybody can paste the marker, so the author must be the bot too."""
-        for comment in self._listing(f"issues/{number}/comments"):
-            post = rest.post(comment)
-            if post.body and post.body.startswith(marker) and post.author and post.author == self.own_login:
-                return comment["id"], post.body
+        for comment_id, post in self.comments(number).items():
+            if post.body and post.body.startswith(markers.COMMENT) and post.author and post.author == self.own_login:
+                return comment_id, post.body
         return None
 
     def add_label(self, number: int, label: str) -> None:
-        # POST adds, where PUT would replace. To add a label twice is to add it once.
-        self._write("POST", f"issues/{number}/labels", {"labels": [label]}, repeatable=True)
+        # POST adds, where PUT would replace. It is never repeated blindly: somebody may have removed it by then.
+        self._write("POST", f"issues/{number}/labels", {"labels": [label]})
 
     def add_comment(self, number: int, body: str) -> None:
         self._write("POST", f"issues/{number}/comments", {"body": body})
@@ -103,10 +113,10 @@ class Repository:
     def _listing(self, path: str, query: Record | None = None) -> Iterator[Record]:
         return self.client.listing(f"/repos/{self.name}/{path}", (query or {}) | _PAGES)
 
-    def _write(self, method: str, path: str, body: Record, *, repeatable: bool = False) -> Any:
+    def _write(self, method: str, path: str, body: Record) -> Any:
         self._pace.wait_for_turn()
         try:
-            return self.client.request(method, f"/repos/{self.name}/{path}", body=body, reads=repeatable).data
+            return self.client.request(method, f"/repos/{self.name}/{path}", body=body).data
         except AccessError as error:
             if error.status != 403:
                 raise

@@ -32,7 +32,7 @@ def serve(
     if not (secret := os.environ.get(SECRET, "").strip()):
         raise ThreadsiftError(f"Set {SECRET} to the webhook's secret. To make one, run: openssl rand -hex 32")
     analyzer = Analyzer(model)
-    settings, targets = read_settings(path, analyzer.thresholds), targets_from_environment()
+    settings, targets = read_settings(path, analyzer), targets_from_environment()
     if not settings.repositories:
         raise ThreadsiftError(f'{path}: no repository is named. Begin the file with: repositories = ["owner/repo"]')
     if settings.min_demand and not targets:
@@ -60,6 +60,7 @@ def _watches(
     pace, watches = Pace(settings.write_pause), []
     for name in settings.repositories:
         client = connect(name, say, writes=applies)
+        client.retry_pauses = (1,)  # the queue tries again later, and meanwhile the other issues get their turn
         triage = Triage(Repository(client, name, pace), settings, analyzer, applies=applies)
         try:
             triage.check()

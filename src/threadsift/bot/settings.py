@@ -6,10 +6,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from threadsift.errors import ThreadsiftError
 from threadsift.labels import Kind
+
+if TYPE_CHECKING:
+    from threadsift.model.analyzer import Analyzer
 
 USUAL_LABELS = {Kind.FEATURE: ("enhancement",), Kind.BUG: ("bug",), Kind.QUESTION: ("question",)}
 
@@ -38,12 +41,12 @@ def repository_name(text: str) -> str | None:
     return found[1] if found else None
 
 
-def read_settings(path: Path | None, model_thresholds: Mapping[str, float]) -> Settings:
+def read_settings(path: Path | None, model: "Analyzer") -> Settings:
     given = _Values(path)
-    labels = USUAL_LABELS | {kind: names for kind in Kind if (names := given.names(f"labels.{kind}"))}
-    thresholds = {kind: score for kind in Kind if (score := given.number(f"thresholds.{kind}", 0.25, 1))}
-    if not thresholds.setdefault(Kind.FEATURE, model_thresholds.get("confident_request", 0)):
-        raise ThreadsiftError("This model names no threshold for requests. Set thresholds.feature in the settings.")
+    labels = USUAL_LABELS | {
+        kind: names for kind in Kind if (names := given.names(f"labels.{kind}", may_be_empty=False))
+    }
+    thresholds = _thresholds(given, model)
     if unnamed := thresholds.keys() - labels.keys():
         kind = unnamed.pop()
         raise given.error(f"thresholds.{kind} is set, but that kind has no label. Set labels.{kind}.")
@@ -69,6 +72,24 @@ def read_settings(path: Path | None, model_thresholds: Mapping[str, float]) -> S
     )
 
 
+def _thresholds(given: "_Values", model: "Analyzer") -> dict[Kind, float]:
+    thresholds = {kind: score for kind in Kind if (score := given.number(f"thresholds.{kind}", 0.25, 1))}
+    for kind in Kind.FEATURE, *thresholds:
+        if kind not in model.labels["kind"]:
+            raise ThreadsiftError(
+                f"This model has not learned the kind {kind}. Train it on that, or leave out --model."
+            )
+    if Kind.FEATURE not in thresholds:
+        # Training writes 1 where no score was precise enough, and the bot would then label next to nothing.
+        if not 0 < (own := model.thresholds.get("confident_request", 0)) < 1:
+            raise ThreadsiftError(
+                "This model has no score above which it is known to be right about requests. "
+                "Train it on more of them, or set thresholds.feature in the settings."
+            )
+        thresholds[Kind.FEATURE] = own
+    return thresholds
+
+
 class _Values:
     """A file's values by their dotted keys, all of which are known ones."""
 
@@ -89,10 +110,11 @@ class _Values:
     def error(self, message: str) -> ThreadsiftError:
         return ThreadsiftError(f"{self._path}: {message}")
 
-    def names(self, key: str) -> tuple[str, ...]:
+    def names(self, key: str, *, may_be_empty: bool = True) -> tuple[str, ...]:
         value = self._values.get(key, [])
         names = value if isinstance(value, list) else [value]
-        if not all(isinstance(name, str) and name.strip() for name in names):
+        is_emptied = key in self._values and not names and not may_be_empty
+        if is_emptied or not all(isinstance(name, str) and name.strip() for name in names):
             raise self.error(f"{key} must be a name in quotes, or a list of them.")
         return tuple(name.strip() for name in names)
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from threadsift.bot import markers, policy
+from threadsift.bot import policy
 from threadsift.bot.alerts import Alert, alert_about
 from threadsift.bot.backlog import Backlog, demand
 from threadsift.bot.comment import WITHDRAWN, comment_on
+from threadsift.bot.neighbours import Neighbours
+from threadsift.bot.open_issues import OpenIssues
 from threadsift.bot.policy import Issue, Reason
 from threadsift.bot.repository import Repository, is_same_text
 from threadsift.bot.settings import Settings
@@ -35,26 +37,30 @@ class Plan:
 class Triage:
     def __init__(self, repository: Repository, settings: Settings, analyzer: Analyzer, *, applies: bool) -> None:
         self.repository, self.settings, self.analyzer, self.applies = repository, settings, analyzer, applies
-        self.backlog = Backlog(repository, settings, analyzer)
+        self._labels: dict[str, str | None] = {}
+        issues = OpenIssues(repository)
+        self.backlog = Backlog(repository, issues, settings, analyzer)
+        self._neighbours = Neighbours(repository, issues, settings, analyzer)
 
     def check(self) -> None:
         """That the repository and the labels to be added exist."""
         self.repository.tracker.identify()
+        self._labels = self.repository.labels()
         for kind in self.settings.thresholds:
-            self.repository.label_called(self.settings.labels[kind][0])
+            self.repository.label_called(self.settings.labels[kind][0], self._labels)
 
     def passed_over(self, issue: Issue) -> Reason | None:
         """Why the issue gets no label, whatever the model may say."""
         if reason := policy.off_limits(issue):
             return reason
-        if self.backlog.is_digest_issue(issue.thread):
+        if self.repository.is_digest_issue(issue.thread):
             return Reason("digest issue")
         labels = policy.kind_labels(issue, self.settings)
         return Reason("already labelled", ", ".join(labels)) if labels else None
 
     def is_open_request(self, issue: Issue) -> bool:
         """By its labels."""
-        is_open = not policy.off_limits(issue) and not self.backlog.is_digest_issue(issue.thread)
+        is_open = not policy.off_limits(issue) and not self.repository.is_digest_issue(issue.thread)
         return is_open and policy.is_labelled_request(issue, self.settings)
 
     def plan(self, issue: Issue, analysis: Analysis | None = None) -> Plan:
@@ -70,12 +76,14 @@ class Triage:
             plan = self._with_comment(plan)
         if self.applies:
             # All that may have taken minutes, and people have been at work meanwhile.
-            plan = replace(plan, label=self.repository.label_called(label))
+            self._labels = self.repository.labels()
+            plan = replace(plan, label=self.repository.label_called(label, self._labels))
             if not (current := self.repository.issue(issue.number)):
                 return Plan(issue, Reason("deleted or moved"))
             if current.grounds != issue.grounds:
                 return self.plan(current)
-        reason = policy.overruled(kind, self.repository.past_labels(issue.number), self.settings)
+        events = self.repository.label_events(issue.number)
+        reason = policy.overruled(kind, events, self._labels, lambda: self.repository.own_login, self.settings)
         return Plan(issue, reason) if reason else plan
 
     def carry_out(self, plan: Plan) -> None:
@@ -89,6 +97,11 @@ class Triage:
         if plan.label:
             self.repository.add_label(plan.issue.number, plan.label)
 
+    def has_landed(self, plan: Plan) -> bool:
+        """Whether the label is there, after a write that seemed to fail."""
+        current = self.repository.issue(plan.issue.number) if plan.label else None
+        return current is not None and plan.label in (current.thread.labels or ())
+
     def alert(self, plan: Plan, watched_since: int | None = None) -> Alert | None:
         """A caller that remembers its alerts gives `watched_since`, and also hears of requests that have a label."""
         issue, analysis = plan.issue, plan.analysis
@@ -96,9 +109,10 @@ class Triage:
         if not is_being_labelled and (watched_since is None or not self.is_open_request(issue)):
             return None
         if self.settings.min_demand:
-            entry, request = self.backlog.find(issue, with_demand=True)
-            if entry and request and demand(request) >= self.settings.min_demand:
-                return alert_about(self.repository.name, issue, entry, request)
+            # The whole digest may be an hour old, but it also sees asks in other issues' comments.
+            for find in self.backlog.recall, self._neighbours.find_with_demand:
+                if (found := find(issue)) and demand(found.request) >= self.settings.min_demand:
+                    return alert_about(self.repository.name, issue, found.entry, found.request)
             return None
         if analysis is None:
             if (seconds_of(issue.thread.created_at) or 0) < (watched_since or 0):
@@ -114,12 +128,12 @@ class Triage:
     def _with_comment(self, plan: Plan) -> Plan:
         """A comment is only ever added along with the label, so one that somebody deleted stays away."""
         number = plan.issue.number
-        if not plan.label and not self.repository.own_comment(number, markers.COMMENT):
+        if not plan.label and not self.repository.own_comment(number):
             return plan
-        entry, request = self.backlog.find(plan.issue)
-        text = comment_on(entry, request) if entry and request else None
+        found = self._neighbours.find(plan.issue)
+        text = comment_on(found.entry, found.request) if found else None
         # Only now, so that another run has little time to add one.
-        if not (own := self.repository.own_comment(number, markers.COMMENT)):
+        if not (own := self.repository.own_comment(number)):
             return replace(plan, comment=text) if plan.label else plan
         text = text or WITHDRAWN
         return plan if is_same_text(own[1], text) else replace(plan, comment=text, comment_id=own[0])

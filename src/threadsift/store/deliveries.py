@@ -50,7 +50,7 @@ def claim(store: Store, repositories: Sequence[str], backoff: Callable[[int], fl
     """The next issue that is due. It is postponed at once, so that one that kills the server holds up no other."""
     row = store.execute(
         f"""SELECT repository, issue, max(attempts) + 1, json_group_array(id) FROM deliveries
-        WHERE done_at ISNULL AND {_OURS} GROUP BY repository, issue HAVING max(due_at) <= ?
+        WHERE done_at ISNULL AND {_OURS} GROUP BY repository, issue HAVING min(due_at) <= ?
         ORDER BY min(is_swept), max(attempts), min(received_at) LIMIT 1""",
         (json.dumps(repositories), time.time()),
     ).fetchone()

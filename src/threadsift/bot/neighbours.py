@@ -1,0 +1,118 @@
+"""Finds an issue's request among the open issues that are worded most like it, so an event costs no whole digest."""
+
+import heapq
+import math
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from threadsift.bot.open_issues import OpenIssues, with_own_comment_marked
+from threadsift.bot.policy import Issue
+from threadsift.bot.repository import Repository
+from threadsift.bot.settings import Settings
+from threadsift.digest import Digest, Entry, Origin, Request, Team, demand_of, make_digest, words
+from threadsift.model.analyzer import Analyzer
+from threadsift.sources.live.faults import MissingError
+from threadsift.threads import Analysis, Thread
+
+_NEAREST = 50
+_LONGEST_COMPARED = 4000
+_WEIGHT_OF_TITLE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    entry: Entry
+    request: Request
+
+
+@dataclass(eq=False)
+class _Known:
+    """What has been worked out from one wording of an issue. An edit makes a new one."""
+
+    issue: Issue
+    title_words: set[str]
+    words: set[str]
+    analysis: Analysis | None = None
+    among: list["_Known"] = field(default_factory=list)  # those that `found` was found among
+    found: Found | None = None
+    discussed: tuple[Issue, Entry] | None = None  # with the comments that it had then
+
+
+class Neighbours:
+    def __init__(self, repository: Repository, issues: OpenIssues, settings: Settings, analyzer: Analyzer) -> None:
+        self._repository, self._issues, self._settings, self._analyzer = repository, issues, settings, analyzer
+        self._known: dict[str, _Known] = {}
+        self._spread: Counter[str] = Counter()
+
+    def find(self, issue: Issue) -> Found | None:
+        """By the opening posts alone. None unless the issue reads as a request."""
+        self._update(issue)
+        own = self._known[issue.thread.id]
+        if (among := self._nearest(own)) != own.among:
+            own.found, own.among = requests_by_thread(self._digest(among)).get(issue.thread.id), among
+        return own.found
+
+    def find_with_demand(self, issue: Issue) -> Found | None:
+        """Also reads the comments on the request's issues."""
+        if not (found := self.find(issue)):
+            return None
+        members = tuple(replace(m, entry=self._discussed(m.entry.thread.id)) for m in found.request.members)
+        demand = demand_of(members, Team(self._settings.maintainers))
+        return replace(found, request=replace(found.request, members=members, demand=demand))
+
+    def _update(self, wanted: Issue) -> None:
+        issues = {**self._issues.current(), wanted.thread.id: wanted}  # listings can be minutes behind a webhook
+        for key, known in list(self._known.items()):
+            if key in issues and issues[key].wording == known.issue.wording:
+                known.issue = issues[key]
+            else:
+                self._spread.subtract(self._known.pop(key).words)
+                known.among = []  # or each outdated one would keep older ones alive
+        for key in issues.keys() - self._known.keys():
+            title, body = (words.topic((text or "")[:_LONGEST_COMPARED]) for text in issues[key].wording)
+            self._known[key] = _Known(issues[key], title, title | body)
+            self._spread.update(title | body)
+
+    def _nearest(self, own: _Known) -> list[_Known]:
+        """With `own`, oldest first. Those that share only a template help the digest to see that it is one."""
+        weights = {word: math.log(1 + len(self._known) / self._spread[word]) ** 2 for word in own.words}
+        weights |= {word: _WEIGHT_OF_TITLE * weights[word] for word in own.title_words}
+
+        def closeness(other: _Known) -> tuple[float, int]:
+            shared = chain(own.words & other.words, own.words & other.title_words)
+            return math.fsum(map(weights.__getitem__, shared)) / math.sqrt(len(other.words) + 1), -other.issue.number
+
+        nearest = heapq.nlargest(_NEAREST, (known for known in self._known.values() if known is not own), closeness)
+        return sorted([own, *nearest], key=lambda known: known.issue.number)
+
+    def _digest(self, among: list[_Known]) -> Digest:
+        new = [known for known in among if not known.analysis]
+        for known, analysis in zip(new, self._analyzer.analyze(known.issue.thread for known in new), strict=True):
+            known.analysis = analysis
+        analyses = (replace(k.analysis, labels=k.issue.thread.labels) for k in among if k.analysis)
+        return make_digest(analyses, self._analyzer.analyze)
+
+    def _discussed(self, key: str) -> Entry:
+        known = self._known[key]
+        if not known.discussed or known.discussed[0] != known.issue:
+            (analysis,) = self._analyzer.analyze([self._with_comments(known.issue)])
+            known.discussed = known.issue, Entry.of(analysis)
+        return known.discussed[1]
+
+    def _with_comments(self, issue: Issue) -> Thread:
+        try:
+            comments = self._repository.comments(issue.number).values() if issue.comment_count else ()
+        except MissingError:  # deleted since the last listing of all
+            return issue.thread
+        return with_own_comment_marked(replace(issue.thread, comments=tuple(comments)))
+
+
+def requests_by_thread(digest: Digest) -> dict[str, Found]:
+    """For each thread that leads a request or is a member of one."""
+    return {
+        member.entry.thread.id: Found(member.entry, request)
+        for request in (*digest.requests, *digest.buried, *digest.team)
+        for member in request.members
+        if member.origin is not Origin.COMMENT
+    }
