@@ -17,8 +17,9 @@ URLS = ["javascript:alert(1)", " JaVaScRiPt:alert(1)", "data:text/html,x", 'http
 def hostile_digest(analyzer):
     threads = [
         thread(
-            text,
-            f"«intent|Please add {text} to the sidebar.» «benefit|Editors would gain much speed from {text}.»",
+            f"{text} {HALF_A_CHARACTER}",
+            f"«intent|Please add {text} to the side{HALF_A_CHARACTER}bar.» "
+            f"«benefit|Editors would gain much speed from {text}.»",
             {
                 "body": f"«workaround|For now I run this:»\n~~~\n```\n{text}{HALF_A_CHARACTER}\n~~~",
                 "author": text,

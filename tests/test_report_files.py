@@ -18,9 +18,29 @@ def source(tmp_path, demo):
 def test_the_ending_picks_the_format(run, demo, tmp_path):
     result = run("digest", demo, "-o", tmp_path / "Digest.CSV", "--top", 1)
     assert (result.returncode, result.stdout) == (0, "")
-    assert "Digest.CSV: 1 request and 1 buried request in 11 threads. Hidden by --top 1" in result.stderr
+    assert "Digest.CSV: 1 of 5 requests and 1 buried request in 11 threads. Hidden by --top 1" in result.stderr
     assert (tmp_path / "Digest.CSV").read_bytes().startswith(b"\xef\xbb\xbflist,rank,")
     assert [path.name for path in tmp_path.iterdir()] == ["Digest.CSV"]
+
+
+@pytest.mark.parametrize("name", ["html", "md", "json"])
+def test_a_saved_report_says_which_threads_were_read(run, demo, name):
+    text = run("digest", demo, "--format", name, "--state", "open", "--since", "2025-03-01", "--limit", 4).stdout
+    if name == "json":
+        assert {"state": "open", "since": "2025-03-01", "limit": 4}.items() <= json.loads(text)["summary"][
+            "filters"
+        ].items()
+    else:
+        assert "pass --state open, --since 2025-03-01 and --limit 4 are counted" in text.replace("\\", "")
+
+
+@pytest.mark.parametrize("arguments", [["digest"], ["analyze", "--similar", 1], ["show"]])
+def test_half_a_character_in_any_field_does_no_harm(run, jsonl, arguments):
+    fields = {"title": "Add PDF \ud83d export", "body": "Please add \udc00 PDF export.\n```\nError \ud83d\n```"}
+    fields |= dict.fromkeys(["id", "author", "project", "url", "state_reason"], "a\ud83d")
+    result = run(arguments[0], jsonl(fields | {"comments": [fields]}), *arguments[1:])
+    assert result.returncode == 0
+    assert "Add PDF" in result.stdout
 
 
 def test_standard_output_is_utf_8_whatever_the_locale(run, jsonl, monkeypatch):

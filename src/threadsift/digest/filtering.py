@@ -17,8 +17,8 @@ def filtered(digest: Digest, filters: Filters) -> Digest:
 
     before = digest.requests, digest.buried, digest.team
     requests, buried, team = after = [tuple(filter(is_wanted, listed))[: filters.top] for listed in before]
-    left_out = digest.filtered_out + sum(map(len, before)) - sum(map(len, after))
-    return replace(digest, requests=requests, buried=buried, team=team, filters=filters, filtered_out=left_out)
+    hidden = tuple(count + len(was) - len(now) for count, was, now in zip(digest.hidden, before, after, strict=True))
+    return replace(digest, requests=requests, buried=buried, team=team, filters=filters, hidden=hidden)
 
 
 def _is_about(member: Member, subject: str) -> bool:

@@ -50,6 +50,10 @@ class Filters:
     top: int | None = None  # in each list
     min_score: float | None = None
     about: str | None = None
+    # These chose the threads to read, and are only reported.
+    state: str | None = None
+    since: str | None = None
+    limit: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +70,11 @@ class Digest:
     lacking: Mapping[str, int]  # "state", "dates" or "votes": how many threads come from a project that gives none
     repeats: int = 0  # threads that the sources held more than once, and that count once
     filters: Filters = Filters()
-    filtered_out: int = 0  # requests, of all three lists
+    hidden: tuple[int, ...] = (0, 0, 0)  # by the filters, of `requests`, `buried` and `team`
+
+    @property
+    def filtered_out(self) -> int:
+        return sum(self.hidden)
 
     @property
     def kinds(self) -> Counter[Kind]:

@@ -32,7 +32,8 @@ def meanings_of(texts: Sequence[str]) -> Floats:
     tokenizer, encoder = _loaded()
     rows: dict[Tokens, list[int]] = {}
     for row, text in enumerate(texts):
-        rows.setdefault(tuple(tokenizer.encode(text[:_MOST_CHARACTERS]).ids), []).append(row)
+        whole = text[:_MOST_CHARACTERS].encode(errors="ignore").decode()  # the tokenizer refuses half a character
+        rows.setdefault(tuple(tokenizer.encode(whole).ids), []).append(row)
     vectors = np.empty((len(texts), _WIDTH), np.float32)
 
     def fill(batch: list[Tokens]) -> None:

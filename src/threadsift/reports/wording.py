@@ -1,6 +1,6 @@
 """The digest's own words, the same in every format. Results hold users' text too, so a renderer must escape them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request
 from threadsift.digest.entries import moment
@@ -22,6 +22,7 @@ SECTION_NAMES = {
 }
 ON_DEMAND = {"today": "note on today", "examples": "example", "workarounds": "workaround", "offers": "offer to help"}
 _MOST_PROJECTS_NAMED = 3
+_NOUNS_OF_THE_LISTS = "request", "buried request", "team task"
 _PLURALS = {"note on today": "notes on today", "offer to help": "offers to help"}
 
 
@@ -138,11 +139,11 @@ def subject(digest: Digest) -> str | None:
 
 def headline(digest: Digest) -> str:
     counts = [
-        counted(len(digest.requests), "request") if digest.requests else None,
-        counted(len(digest.buried), "buried request") if digest.buried else None,
-        counted(len(digest.team), "team task") if digest.team else None,
+        (f"{len(shown):,} of " if hidden else "") + counted(len(shown) + hidden, noun)
+        for noun, shown, hidden in zip(_NOUNS_OF_THE_LISTS, lists(digest).values(), digest.hidden, strict=True)
+        if shown or hidden
     ]
-    return f"{_joined(list(filter(None, counts)), 'and') or 'No requests'} in {counted(len(digest.entries), 'thread')}"
+    return f"{_joined(counts, 'and') or 'No requests'} in {counted(len(digest.entries), 'thread')}"
 
 
 def caveats(digest: Digest) -> Iterator[str]:
@@ -163,11 +164,12 @@ def caveats(digest: Digest) -> Iterator[str]:
 
 def limits(digest: Digest) -> Iterator[str]:
     """The caveats that no count of kinds shows."""
+    given = digest.filters
+    if narrowing := _named({"--state": given.state, "--since": given.since, "--limit": given.limit}):
+        yield f"Only the threads that pass {narrowing} are counted."
     if digest.filtered_out:
-        given = digest.filters
         options = {"--about": given.about and f'"{given.about}"', "--min-score": given.min_score, "--top": given.top}
-        named = [f"{option} {value}" for option, value in options.items() if value]
-        yield f"Hidden by {_joined(named, 'and')}: {counted(digest.filtered_out, 'request')}."
+        yield f"Hidden by {_named(options)}: {counted(digest.filtered_out, 'request')}."
     if digest.repeats:
         yield f"Counted once: {counted(digest.repeats, 'repeat')} of the same thread."
     for count in dict.fromkeys(digest.lacking.values()):
@@ -184,6 +186,10 @@ def unlisted(digest: Digest) -> Iterator[tuple[str, Sequence[Entry]]]:
         yield "Feedback with no ask", digest.askless
     for reason, entries in digest.abstained.items():
         yield f"Not judged, {reason}", entries
+
+
+def _named(options: Mapping[str, object]) -> str:
+    return _joined([f"{option} {value}" for option, value in options.items() if value], "and")
 
 
 def _joined(items: Sequence[str], conjunction: str) -> str:

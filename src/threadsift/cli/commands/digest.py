@@ -23,12 +23,22 @@ def run(options: Namespace) -> None:
         analyses = with_progress(read_analyses(options, analyzer, keep_analyzed=True))
         digest = make_digest(analyses, analyzer.analyze, options.maintainers)
         _warn_of_strangers(options.maintainers, digest)
-        filters = Filters(top=options.top, min_score=options.min_score, about=options.about)
-        digest = filtered(digest, filters)
+        digest = filtered(digest, _filters(options))
         if format_name := format_named(options.output.suffix[1:]) if options.output else options.format:
             _write(digest, format_name, options.output)
         else:
             print_digest(digest, console, details=options.details)
+
+
+def _filters(options: Namespace) -> Filters:
+    return Filters(
+        top=options.top,
+        min_score=options.min_score,
+        about=options.about,
+        state=None if options.state == "all" else options.state,
+        since=options.since and options.since.isoformat(timespec="minutes").removesuffix("T00:00+00:00"),
+        limit=options.limit,
+    )
 
 
 def _write(digest: Digest, format_name: str, target: Path | None) -> None:
