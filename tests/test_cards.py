@@ -55,6 +55,42 @@ def test_a_reason_that_points_into_code_goes():
     assert card("Tabs", body).reasons == ()
 
 
+@pytest.mark.parametrize(
+    "ask",
+    ["Add it as an explicit option.", "Please add a setting for this.", "It would be good to have access to that."],
+)
+def test_an_ask_with_a_bare_pronoun_brings_what_it_means_or_goes(ask):
+    before = "The sidebar can only be widened in the config file."
+    assert texts(card("Sidebar", f"«current_behavior|{before}» «intent|{ask}»").asks) == [f"{before} {ask}"]
+    assert card("Sidebar", f"«current_behavior|{before}»\n```\nwidth = 300 pixels\n```\n«intent|{ask}»").asks == ()
+
+
+@pytest.mark.parametrize(
+    "ask", ["Make it possible to reorder tabs.", "I would love it if tabs had icons.", "Pin a busy tab and colour it."]
+)
+def test_other_pronouns_bring_nothing(ask):
+    assert texts(card("Editor", f"«current_behavior|Each note opens a window.» «intent|{ask}»").asks) == [ask]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "«intent|This ticket aims to fix the tabs problem.»",
+        "«intent|We could do what is described in https://example.com/a/1»",
+        "«intent|REST API Format:»\n```\nGET /tabs\n```",
+        "«explanation|Is anybody else already discussing browser layouts?»",
+        "«benefit|(Note that pinned windows stay a rare exception to these rules.)»",
+        "«benefit|In the second scenario, the window displays a clear message.»",
+        "«intent|I would like to suggest the following code below.»",
+        "«explanation|See the canonical text defaults section at»",
+        "«trivia|Redistribution, with or without»\n«intent|modification, is permitted under strict conditions»",
+        "«drawback|And nobody knows where the green icon comes from.»",
+    ],
+)
+def test_a_line_that_says_nothing_alone_goes(body):
+    assert card("Tabs", body).quotes() == []
+
+
 def test_an_ask_brings_its_list_capped():
     items = "".join(f"\r\n- «explanation|**format** {number}»" for number in range(9))
     (ask,) = card("Export", f"«intent|Please support these:»{items}").asks
@@ -73,6 +109,11 @@ def test_an_ask_brings_its_list_capped():
 def test_a_workaround_brings_its_code(markup, block):
     (quote,) = card("Tabs", ASK, f"«workaround|Try this:»{block}«social|Good luck!»", markup=markup).workarounds
     assert (quote.code.text, quote.is_cut) == ("if a:\n    b()", False)
+
+
+def test_a_wrapped_item_is_whole():
+    (ask,) = card("Export", "«intent|Please support these:»\n- a way to get\nthe body\n- headers\nThanks").asks
+    assert [item.text for item in ask.items] == ["a way to get the body", "headers"]
 
 
 def test_long_code_is_cut():
@@ -107,6 +148,7 @@ def test_offers_are_those_who_volunteer():
         (["A fix is planned for 2.0.", "Released in 2.1.", "Closing."], "Released in 2.1."),
         (["Is this fixed?", "I hope it gets merged."], None),
         (["Closing."], "Closing."),
+        (["This is out of scope.", "Closing for the reason in my comment above."], "This is out of scope."),
     ],
 )
 def test_status_is_the_last_comment_that_states_something(comments, status):

@@ -113,6 +113,17 @@ def test_a_comment_is_a_buried_request_only_if_it_asks_for_a_change(digest):
     assert (request.title, request.lead.origin, request.lead.part, request.is_closed) == (ask, Origin.COMMENT, 3, None)
 
 
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "It might be good to have it also displayed in the node window.",
+        "When reporting issues it would be great if you could set the version field.",
+    ],
+)
+def test_a_wish_that_names_no_change_is_not_buried(digest, comment):
+    assert digest(thread("Crash", "", f"«expected_behavior|{comment}»", kind=Kind.BUG)).buried == ()
+
+
 def test_restating_a_request_under_it_buries_nothing(digest):
     again = "«expected_behavior|I would also like to see tabs above the editor.»"
     made = digest(thread("Tabs", ASK, again))
@@ -167,6 +178,7 @@ def test_filters_keep_the_ranking_and_count_what_they_hide(digest, filters, expe
     )
     narrowed = filtered(made, filters)
     assert (titles(narrowed.requests), narrowed.filtered_out) == (expected, 3 - len(expected))
+    assert wording.headline(narrowed) == f"{len(expected)} of 3 requests in 3 threads"
 
 
 @pytest.mark.parametrize("missing", [["role"], ["info_type"], ["role", "info_type"]])

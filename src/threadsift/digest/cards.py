@@ -61,7 +61,8 @@ def card_of(members: Sequence[Member]) -> Card:
 
 def pick_asks(picker: Picker, lines: Sequence[Line]) -> tuple[Quote, ...]:
     """The surest intents; failing those, the detail that comes closest to one."""
-    best_first = sorted(lines, key=lambda line: -line.ask_score)
+    stated = (line for line in lines if not cues.ONLY_A_LABEL.search(line.text))
+    best_first = sorted(stated, key=lambda line: -line.ask_score)
     intents = [line for line in best_first if line.role in (Role.INTENT, None) and line.ask_score >= _LEAST_ASK]
     if first := picker.pick(intents[:1], 1, Need.ESSENTIAL) or picker.pick(intents[1:], 1, Need.WITH_CODE):
         further = picker.pick((line for line in intents if line.ask_score >= _LEAST_FURTHER_ASK), 1)
@@ -112,7 +113,8 @@ def _sections(member: Member) -> dict[str, tuple[Quote, ...]]:
     else:
         sections = {"asks": pick_asks(picker, own), "reasons": pick_reasons(picker, own)}
         if not sections["asks"] and not sections["reasons"]:
-            most_telling = sorted(own, key=lambda line: -line.ask_score - line.reason_score)
+            statements = (line for line in own if not line.text.endswith("?"))
+            most_telling = sorted(statements, key=lambda line: -line.ask_score - line.reason_score)
             sections["opening"] = pick_opening(picker, most_telling)
     comments = [line for lines in member.entry.comment_lines().values() for line in lines]
     if not sections["reasons"]:
@@ -127,7 +129,8 @@ def _sections(member: Member) -> dict[str, tuple[Quote, ...]]:
 
 
 def _says_enough(line: Line) -> bool:
-    return len(words.topic(line.text)) >= _FEWEST_TELLING_WORDS and not cues.COMPLIMENT.search(line.text)
+    is_empty = cues.COMPLIMENT.search(line.text) or cues.ONLY_A_LABEL.search(line.text)
+    return len(words.topic(line.text)) >= _FEWEST_TELLING_WORDS and not is_empty
 
 
 def _implies_a_reason(line: Line) -> bool:

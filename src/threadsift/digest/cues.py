@@ -20,21 +20,36 @@ POINTS_BACK = _any_of(
     r"|i (?:think|believe|guess|feel)(?: that)?|right now|in|with|for|by|having|doing|without|all(?: of)?|while),? )*"
     r"(?:this(?! (?:issue|ticket|jira|bug|task|project|app|library|repo|feature request)\b)|that|these|those|they|such"
     r"|both|the (?:latter|former|same|above))\b",
-    r"^\W*(?:but|however|otherwise|instead(?! of)|then|so|thus|therefore|hence|which|or|because|as a result|doing so"
-    r"|i\.?e|e\.?g|for (?:example|instance)|on the other hand|the (?:only )?(?:problem|downside) (?:is|with th))\b",
-    r"^(?-i:and|when|where|with|to)\b",  # the rest of a sentence that code has cut in two
     # Not the "it" of "It would be nice to".
     r"^\W*it\b(?!.{0,45}?\b(?:to|if|that|when|like|for)\b)",
     r"\b(?:do|have|add|support|implement|change|fix|solve|avoid|allow|enable|like|see|want|need|automate|expose"
     r"|make|get|improve)(?:ing)? (?:this|that|these|those|them|the same)"
     r"(?:\W*$|,| (?:to|in|for|as|by|with|on|too|would|so|a|an|more|easier|possible|without)\b)",
 )
+RUNS_ON = _any_of(
+    r"^\W*(?:but|however|otherwise|instead(?! of)|then|so|thus|therefore|hence|which|or|because|as a result|doing so"
+    r"|i\.?e|e\.?g|for (?:example|instance)|on the other hand|the (?:only )?(?:problem|downside) (?:is|with th))\b",
+    r"^(?-i:and|when|where|with|to)\b",  # the rest of a sentence that code has cut in two
+)
+# As an object. It points back if the sentence has named nothing yet.
+PRONOUN = _any_of(
+    r"(?<=\w )(?<!\bif )(?<!\bwish )(?<!\bthat )(?<!\bwhen )(?<!\bhope )(?:it|them)\b"
+    r"(?!'s|'d| (?:\w+ly )?(?:if|is|was|were|be|would|will|could|can|should|might|may|has|does|makes?|seems?|looks?"
+    r"|so|(?:more )?\w+ (?:to|for))\b)",
+    r"\b(?:this|that|these|those)(?:\W*$|,)",
+    r"\b(?:this|that|these|those) (?:behaviou?r|problem|limitation|situation|case|way)s?\b",
+)
 FOLLOWS_FROM_THE_ASK = _any_of(r"^\W*(?:this|that|it)(?: \w+)? (?:would|will|could|should|way)\b")
 NEEDS_THE_PAGE = _any_of(
     r"\b(?:see|shown|attached|as in|like) (?:the )?(?:below|above|attach\w+|screenshots?|image|here)\b",
     r"\b(?:the )?(?:above|below|following) (?:code|example|snippet|screenshot|image|error)\b",
-    r"\b(?:code|example|snippet|screenshot|image|error) (?:above|below)\b",
+    r"\b(?:code|example|snippet|screenshot|image|error|comments?|discussion) (?:above|below)\b",
+    r"^\W*(?:in|with|for) the (?:first|second|third|last|previous) (?:scenario|case|option|approach|example)\b",
 )
+POINTS_TO_A_LINK = _any_of(r"\b(?:in|at|see|of|by|from|per) https?://")
+BREAKS_OFF = _any_of(r"\b(?:an?|the|and|or|at|of|in|to|for|with|by|that)$")
+ASIDE = _any_of(r"^(?:\(|and\b)")
+ONLY_A_LABEL = _any_of(r"^(?!.*\b(?:please|add|support|want|need|like|should|could)\b)(?:\S+ ){0,2}\S+:$")
 EMPTY_PRAISE = _any_of(
     rf"^\W*(?:i think )?(?:this|that|it)(?: feature)?(?: would| will| could|'d| is) {_ADVERBS}(?:be )?(?:an? )?"
     rf"{_ADVERBS}(?:{_GOOD}|help|appreciated)(?: (?:to have|addition|feature|a lot|for (?:me|us)))?\W*$"
@@ -76,6 +91,7 @@ NOT_A_WISH = _any_of(
     r"|let (?:us|me) know|workaround|merged?|hope (?:it|this|that) helps?|sample|snippet|feedback|an update)\b",
     r"\bwish i(?:'d| had) \w+ (?:this|it|about)\b|\bhope (?:\w+ ){1,2}(?:stays?|remains?|keeps?|continues?|never)\b",
     r"^\W*(?:i|we)(?:'ll| will| have|'ve| can| am going to)\b(?! (?:suggest|request))",
+    r"\b(?:reporting (?:issues|bugs)|before (?:closing|merging)|next time|(?:this|another|new|separate) jira)\b",
     r"\b(?:don't|do not|not sure|no) (?:\w+ )?(?:need|want|think)\b|\b(?:do|whether) we\b",
 )
 ONLY_PRAISES = _any_of(

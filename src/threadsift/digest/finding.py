@@ -7,7 +7,7 @@ from dataclasses import replace
 from threadsift.digest import cues, words
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.members import Member, Origin
-from threadsift.digest.picking import Need, Picker
+from threadsift.digest.picking import Need, Picker, names_little, points_back
 from threadsift.digest.quotes import Quote
 from threadsift.labels import InfoType, Kind, Markup, Role
 from threadsift.threads import Analysis, Thread
@@ -23,9 +23,7 @@ _LEAST_SCORE_OF_A_COMMENT, _LEAST_SCORE_OF_FEEDBACK = 0.85, 0.5
 _LEAST_PLAIN_ASK = 0.7
 _LEAST_INTENT_WITHOUT_A_CUE = 0.8
 _FEWEST_NEW_WORDS = 2
-_FEWEST_WORDS_BESIDE_A_POINTER = 5  # "It would be nice for this to work" names nothing
 _POINTER = re.compile(r"\b(?:this|these|those)\b", re.IGNORECASE)
-_NAMES_NOTHING = words.stems("more different behavior behaviour thing things")
 _LONGEST_ASK = 300
 
 
@@ -91,7 +89,7 @@ def _in_feedback(entry: Entry) -> Iterator[Member]:
         if earlier and len(words.topic(earlier.text) & own) >= len(own) / 3 and not cues.FURTHER.search(line.text):
             continue  # it only says more about the same ask
         quote = None if cues.NOT_A_WISH.search(line.text) else picker.quote(line, Need.ESSENTIAL)
-        if quote and own - _NAMES_NOTHING:
+        if quote and words.named(line.text):
             earlier = quote
             yield Member(entry, Origin.FEEDBACK, 0.0, quote)
 
@@ -110,11 +108,11 @@ def _in_comments(entry: Entry) -> Iterator[Member]:
             is_further = cues.FURTHER.search(line.text) or line.info_type == InfoType.NEW_ISSUE_OR_REQUEST
             if len(own - opening) < max(_FEWEST_NEW_WORDS, len(own) / 2) or not is_further:
                 continue
-        if len(own - _NAMES_NOTHING) < (
-            _FEWEST_WORDS_BESIDE_A_POINTER if _POINTER.search(line.text) else _FEWEST_NEW_WORDS
-        ):
+        if len(words.named(line.text)) < _FEWEST_NEW_WORDS or (_POINTER.search(line.text) and names_little(line.text)):
             continue
-        if quote := Picker(entry, entry.title).quote(line, Need.WITH_CODE):
+        quote = Picker(entry, entry.title).quote(line, Need.WITH_CODE)
+        # The quote is its title. What its first sentence points to is in another comment.
+        if quote and not points_back(entry.lines[entry.place(quote.part, quote.start)].text):
             yield Member(entry, Origin.COMMENT, 0.0, quote)
 
 

@@ -11,6 +11,8 @@ from threadsift.labels import InfoType, Role
 
 _FEWEST_WORDS = 4
 _FEWEST_WORDS_BEFORE_NOTHING = 9  # "Two issues with this:" says nothing alone
+_FEWEST_WORDS_BESIDE_A_POINTER = 5  # telling ones. "It would be nice for this to work" names nothing
+_MOST_WORDS_BEFORE_A_POINTER = 2
 _SAME_WORDS_SHARE = 0.8
 _FARTHEST_HEAD = 12
 _LONGEST_BROUGHT = 320
@@ -22,7 +24,18 @@ class Need(Enum):
 
     OPTIONAL = auto()  # left out if what it points to cannot be brought
     WITH_CODE = auto()  # the same, and code that follows comes along even with no colon before it
-    ESSENTIAL = auto()  # with its code, and kept whatever it points to
+    ESSENTIAL = auto()  # with its code, and kept whatever it points to, unless a heading says more
+
+
+def points_back(text: str) -> bool:
+    """With a pronoun for something that an earlier sentence names."""
+    pronoun = cues.PRONOUN.search(text)
+    is_early = pronoun is not None and len(words.named(text[: pronoun.start()])) <= _MOST_WORDS_BEFORE_A_POINTER
+    return is_early or cues.POINTS_BACK.search(text) is not None
+
+
+def names_little(text: str) -> bool:
+    return len(words.named(text)) < _FEWEST_WORDS_BESIDE_A_POINTER
 
 
 class Picker:
@@ -32,7 +45,8 @@ class Picker:
         self._fewest_words = fewest_words
         self._entry = entry
         self._shown: set[int] = set()
-        self._said = [words.stems(heading)]
+        self._heading = words.stems(heading)
+        self._said = [self._heading]
 
     def pick(self, best_first: Iterable[Line], count: int, need: Need = Need.OPTIONAL) -> tuple[Quote, ...]:
         """Up to `count` quotes, in the order that they were written."""
@@ -64,13 +78,16 @@ class Picker:
         own = self._text(first, last)
         if not sequel.end and not self._stands_alone(own, leads_on, need):
             return None
-        if (
-            start := self._with_antecedents(first, 2 if need is Need.ESSENTIAL else 1)
-        ) is None and need is not Need.ESSENTIAL:
+        if self._heading and self._continues_a_sentence(first):
+            return None
+        start = self._with_antecedents(first, 2 if need is Need.ESSENTIAL else 1)
+        if start is None and (need is not Need.ESSENTIAL or (self._heading and not sequel.end and names_little(own))):
             return None
         first = first if start is None else start
         lines = self._entry.lines
         quote = Quote(self._entry, line.part, lines[first].start, lines[last].end, self._text(first, last), *sequel)
+        if need is not Need.ESSENTIAL and cues.ASIDE.search(quote.text):
+            return None
         self.skip(quote)
         self._said.append(words.stems(own))
         return quote
@@ -79,10 +96,23 @@ class Picker:
         fewest = _FEWEST_WORDS_BEFORE_NOTHING if leads_on or text.startswith("(") else self._fewest_words
         if words.word_count(text) < fewest:
             return False
-        if need is not Need.ESSENTIAL and (leads_on or cues.NEEDS_THE_PAGE.search(text)):
+        is_incomplete = leads_on or cues.NEEDS_THE_PAGE.search(text) or cues.BREAKS_OFF.search(text)
+        if is_incomplete and (need is not Need.ESSENTIAL or (self._heading and names_little(text))):
+            return False
+        is_a_pointer = cues.POINTS_TO_A_LINK.search(text) and names_little(text)
+        if self._heading and (is_a_pointer or not words.named(text) - self._heading):
             return False
         stems = words.stems(text)
         return not any(len(stems & earlier) >= len(stems) * _SAME_WORDS_SHARE for earlier in self._said)
+
+    def _continues_a_sentence(self, place: int) -> bool:
+        """A hard wrap has cut it from its beginning."""
+        if place == 0 or not self._adjoins(place):
+            return False
+        before, line = self._entry.lines[place - 1 : place + 1]
+        gap = self._entry.thread.text_of(line.part)[before.end : line.start]
+        runs_on = gap.isspace() and gap.count("\n") < 2 and before.text[-1:] not in ".!?:)"
+        return runs_on and line.text[:1].islower()
 
     def _head_of_its_list(self, place: int) -> int | None:
         """An item is one of several, so it is quoted with the rest, under the sentence that introduces them."""
@@ -93,10 +123,9 @@ class Picker:
             if line.part != lines[place].part or line.is_template or head in self._shown:
                 break
             if not is_in_list(text, line.start, thread.markup):
-                introduces = head < place and cues.LEADS_ON.search(line.text)
-                return (
-                    head if introduces and list_after(text, line.end, thread.markup).end >= lines[place].end else None
-                )
+                listed = list_after(text, line.end, thread.markup)
+                introduces = head < place and cues.LEADS_ON.search(line.text) and len(listed.items) > 1
+                return head if introduces and listed.end >= lines[place].end else None
         return None
 
     def _with_antecedents(self, own: int, most: int) -> int | None:
@@ -104,13 +133,15 @@ class Picker:
         lines = self._entry.lines
         for place in range(own, own - most - 1, -1):
             opens_its_post = place == 0 or lines[place - 1].part != lines[place].part
-            if opens_its_post or place - 1 in self._shown or not cues.POINTS_BACK.search(lines[place].text):
+            needs_another = points_back(lines[place].text) or cues.RUNS_ON.search(lines[place].text)
+            if opens_its_post or place - 1 in self._shown or not needs_another:
                 return place
             before = lines[place - 1]
             says_little = before.role == Role.TRIVIA or before.info_type == InfoType.SOCIAL or before.text[-1:] == "?"
             if says_little or len(before.text) > _LONGEST_BROUGHT or not self._adjoins(place):
                 break
-        return own if cues.FOLLOWS_FROM_THE_ASK.search(lines[own].text) else None
+        text = lines[own].text
+        return own if cues.FOLLOWS_FROM_THE_ASK.search(text) and not cues.PRONOUN.search(text) else None
 
     def _adjoins(self, place: int) -> bool:
         """Whether the sentence runs on from the one before it."""

@@ -24,6 +24,7 @@ _ITEM = {
     markup: re.compile(rf"[ \t]*+(?:{'[*#-]++|' if markup is Markup.JIRA else ''}{_BULLET})[ \t]++(?:\[[ xX]\] *)?")
     for markup in Markup
 }
+_WRAPPED = re.compile(r"[ \ta-z](?!.*```)")  # the rest of an item
 _MASK = {Markup.MARKDOWN: inline.markdown, Markup.JIRA: inline.jira, Markup.PLAIN: inline.plain}
 _NOT_CODE = re.compile(r"\s*+(?:!|<img|<!--|<details|#{1,6} |h\d\. |\*\*|>|\||\{quote|https?://|\[)")
 
@@ -62,8 +63,8 @@ def list_after(text: str, end: int, markup: Markup) -> Sequel:
             start, stop = line.start() + bullet.end(), line.end()
         elif not line[0].strip():
             continue
-        elif items and line.start() - items[-1].end <= 2 and line[0][0] in " \t" and "```" not in line[0]:
-            start, stop = items.pop().start, line.end()  # a wrapped item
+        elif items and line.start() - items[-1].end <= 2 and _WRAPPED.match(line[0]):
+            start, stop = items.pop().start, line.end()
         else:
             break
         if len(items) == _MOST_ITEMS:

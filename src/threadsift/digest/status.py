@@ -38,6 +38,7 @@ def _states_something(line: Line) -> bool:
         and line.type_score >= _LEAST_SCORE
         and cues.STATES_PROGRESS.search(line.text) is not None
         and not cues.ASKS_FOR_PROGRESS.search(line.text)
+        and not cues.NEEDS_THE_PAGE.search(line.text)
     )
 
 

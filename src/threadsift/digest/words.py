@@ -104,3 +104,11 @@ ASKING = frozenset(
 def topic(text: str) -> set[str]:
     """What a title or an ask is about."""
     return stems(text) - ASKING
+
+
+_NAMES_NOTHING = stems("more different behavior behaviour thing jira ticket issue fix problem aim goal")
+
+
+def named(text: str) -> set[str]:
+    """Empty for "This ticket aims to fix the problem"."""
+    return topic(text) - _NAMES_NOTHING
