@@ -56,6 +56,63 @@ def test_siblings_are_related_and_never_merged_even_with_the_same_body(pair):
     assert [related.member.title for related in second.related] == [pair[0]]
 
 
+# Each line is one request. Every line has a sibling, a part or an opposite among the others.
+REQUESTS = """
+Add dark mode | Dark theme support | Please add a night mode, the white hurts my eyes | Black background option
+Dark mode is too dark
+Dark mode on iOS
+Dark mode on Android | Android: night theme
+Export to PDF | Save a note as a PDF file | Nice app, but I wish I could download my notes as PDF.
+Export to CSV | CSV export for notes
+Import PDF files
+Include images in PDF export
+Vim keybindings | Vim mode for the editor | Support vim key mappings
+Emacs keybindings
+Support Notion | Notion integration | Support Notion, it holds our whole wiki
+Share sheet - the icons should be sortable
+Share sheet - the preview should show a thumbnail
+Support Slack
+Support java
+Support javascript
+Spell check | Please add spellcheck because I make so many typos.
+Allow subfolders | Nested folders
+Nested tags
+Bulk delete tasks | Remove multiple tasks at once
+Bulk edit tasks
+Two-factor authentication | Support 2FA
+Enforce 2FA for all members
+Emoji
+Custom emoji | Let us use our own emojis
+Show the password
+Change the password
+Duplicate a task | Clone an existing task
+Duplicate a page of results
+Docker image | Provide an official Docker image
+ARM64 Docker image
+"""
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_plain_other_words_make_one_request_and_siblings_stay_apart(seed):
+    wanted = [line.split(" | ") for line in REQUESTS.strip().splitlines()]
+    given = [title for wordings in wanted for title in wordings]
+    random.Random(seed).shuffle(given)
+    assert sorted(map(sorted, titles(*given))) == sorted(map(sorted, wanted))
+
+
+def test_other_words_meet_in_a_project_too_large_to_compare_all_by_meaning():
+    assert ["Two-factor authentication", "Support 2FA"] in titles(
+        "Two-factor authentication", "Support 2FA", *(f"Support two factors of {number}" for number in range(320))
+    )
+
+
+def test_threads_that_share_many_words_are_related_though_their_meanings_differ():
+    first, _ = groups(
+        thread("Kiwi mango quota", "«intent|Limit uploads.»"), thread("Kiwi mango poem", "«intent|Rhyme.»")
+    )
+    assert [related.member.title for related in first.related] == ["Kiwi mango poem"]
+
+
 def test_the_asks_can_agree_where_the_titles_do_not():
     train = thread("Editing on the train", "«intent|I wish notes could be edited offline and synced later.»")
     offline = thread("Offline editing", "«intent|Allow notes to be edited offline and synced later.»")

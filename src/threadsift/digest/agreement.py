@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from threadsift.digest import words
+from threadsift.digest import paraphrases
 from threadsift.digest.closeness import Closeness, Neighbour
 from threadsift.digest.documents import Document
+from threadsift.digest.gists import Gist
 from threadsift.digest.members import Member
-from threadsift.digest.paraphrases import Fit, fit_of, stand_apart
-from threadsift.digest.sameness import Gist, is_same
-from threadsift.model.meaning import meanings_of
+from threadsift.digest.sameness import contradict, say_the_same
 
-_NEIGHBOURS = 10
-_FEWEST_TO_SHOW_A_FAMILY = 50  # among fewer asks, two siblings would stand apart too
+_NEIGHBOURS, _POSSIBLE_RIVALS = 10, 5
+_LEAST_SCORE = 0.27
+_NAMESAKES_TRIED = 3
 
 
 class Agreement:
@@ -22,31 +22,45 @@ class Agreement:
         documents = closeness.documents
         self._closeness = closeness
         self.neighbours = cache(lambda place: closeness.nearest(place, _NEIGHBOURS))
-        self.gist = cache(lambda place: _gist_of(members[place], documents[place]))
+        self._gist = cache(lambda place: _gist_of(members[place], documents[place]))
         self._rarity = cache(closeness.index.rarity)
-        self._title_meaning = cache(lambda place: meanings_of([words.without_links(documents[place].title)])[0])
+
+    def candidates(self) -> Iterator[tuple[int, int]]:
+        """The pairs worth trying: those with one subject, which may share no word as written, and then the closest."""
+        places = range(len(self._closeness.documents))
+        namesakes: dict[frozenset[str], list[int]] = {}
+        for place in places:
+            if subject := self._gist(place).subject:
+                earlier = namesakes.setdefault(subject, [])
+                yield from ((other, place) for other in earlier[:_NAMESAKES_TRIED])
+                earlier.append(place)
+        close = {
+            (-near.score, min(place, near.place), max(place, near.place))
+            for place in places
+            for near in self.neighbours(place)
+            if near.score >= _LEAST_SCORE
+        }
+        yield from ((place, other) for _, place, other in sorted(close))
 
     def with_all(self, place: int, others: Sequence[int]) -> bool:
         return all(self._holds(place, pair) for pair in self._closeness.compared(place, others))
 
     def _holds(self, place: int, pair: Neighbour) -> bool:
-        ours, theirs = self.gist(place), self.gist(pair.place)
-        if is_same(ours, theirs, pair.by_words, self._rarity):
-            return True
-        fit = fit_of(ours, theirs, pair)
-        if fit is Fit.NONE or (fit is Fit.LOOSE and len(self._closeness.documents) < _FEWEST_TO_SHOW_A_FAMILY):
+        ours, theirs = self._gist(place), self._gist(pair.place)
+        if contradict(ours, theirs):
             return False
-        both = place, pair.place
-        rivals = [rival for one in both for rival in self._rivals(one) if rival.place not in both]
-        by_titles = float(self._title_meaning(place) @ self._title_meaning(pair.place))
-        return stand_apart(ours, theirs, pair, by_titles, rivals)
-
-    def _rivals(self, place: int) -> Iterator[Neighbour]:
-        """Further wordings of the same ask are no rivals, or the most wanted requests would be the ones left apart."""
-        for pair in self.neighbours(place):
-            ours, theirs = self.gist(place), self.gist(pair.place)
-            if not is_same(ours, theirs, pair.by_words, self._rarity) and fit_of(ours, theirs, pair) is not Fit.CLOSE:
-                yield pair
+        if say_the_same(ours, theirs, pair, self._rarity):
+            return True
+        if not paraphrases.may_be_one(ours, theirs, pair, self._rarity):
+            return False
+        both, asks = (place, pair.place), len(self._closeness.documents)
+        rivals = (
+            near
+            for one in both
+            for near in self.neighbours(one)[:_POSSIBLE_RIVALS]
+            if near.place not in both and paraphrases.are_rivals(self._gist(one), self._gist(near.place))
+        )
+        return paraphrases.is_enough(paraphrases.signals_of(ours, theirs, pair, rivals, self._rarity, asks))
 
 
 def _gist_of(member: Member, document: Document) -> Gist:

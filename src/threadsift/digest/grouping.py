@@ -12,10 +12,9 @@ from threadsift.digest.documents import Document
 from threadsift.digest.entries import Entry
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Quote
-from threadsift.digest.sameness import LEAST_SCORE
 
 _MOST_CHECKED = 30  # wordings on each side of a merge, so that a huge group does not take quadratic time
-_LEAST_RELATED_SCORE = 0.38
+_LEAST_RELATED_SCORE, _LEAST_RELATED_BY_WORDS = 0.38, 0.3
 _MOST_RELATED = 3
 
 
@@ -36,20 +35,14 @@ class Group:
 def group(members: Sequence[Member], background: Iterable[Entry] = ()) -> list[Group]:
     """Each group keeps the order of `members`. The `background` threads only show which words are common."""
     places: dict[Document, int] = {}
-    wording = [places.setdefault(document_of(member), len(places)) for member in members]
+    wording = [places.setdefault(_document_of(member), len(places)) for member in members]
     documents, examples = list(places), dict(zip(reversed(wording), reversed(members), strict=True))
     closeness = Closeness(documents, map(Document.of, background))
     agreement = Agreement(closeness, [examples[place] for place in range(len(places))])
 
-    # Closest pairs first. Every wording must agree with every other, so A and C never meet by way of B.
+    # Every wording must agree with every other, so A and C never meet by way of B.
     clusters = {place: [place] for place in range(len(places))}
-    pairs = {
-        (-near.score, min(place, near.place), max(place, near.place))
-        for place in range(len(places))
-        for near in agreement.neighbours(place)
-        if near.by_words >= LEAST_SCORE
-    }
-    for _, place, other in sorted(pairs):
+    for place, other in agreement.candidates():
         ours, theirs = clusters[place], clusters[other]
         if ours is not theirs and all(agreement.with_all(one, theirs[:_MOST_CHECKED]) for one in ours[:_MOST_CHECKED]):
             smaller, larger = sorted([ours, theirs], key=len)
@@ -59,7 +52,7 @@ def group(members: Sequence[Member], background: Iterable[Entry] = ()) -> list[G
     # Two threads called "Feature request", with no other words, are the same text and not the same request.
     copies = Counter(wording)
     keys = [
-        clusters[place][0] if copies[place] == 1 or agreement.gist(place).mentioned - words.ASKING else -1 - position
+        clusters[place][0] if copies[place] == 1 or _says_something(documents[place]) else -1 - position
         for position, place in enumerate(wording)
     ]
     called = dict(_called_duplicates(members, keys))
@@ -76,19 +69,23 @@ def group(members: Sequence[Member], background: Iterable[Entry] = ()) -> list[G
             for p, s in zip(own, scores, strict=True)
         )
         related: dict[int, Related] = {}
-        for place, score, *_ in agreement.neighbours(wording[lead]):
-            other = lead_of[place]
-            if score >= _LEAST_RELATED_SCORE and members[other].entry is not members[lead].entry and other != lead:
+        for place, score, by_words, _ in agreement.neighbours(wording[lead]):
+            other, is_close = lead_of[place], score >= _LEAST_RELATED_SCORE or by_words >= _LEAST_RELATED_BY_WORDS
+            if is_close and members[other].entry is not members[lead].entry and other != lead:
                 related.setdefault(other, Related(members[other], score))
         return Group(tuple(grouped), tuple(related.values())[:_MOST_RELATED])
 
     return list(map(finished, positions.values()))
 
 
-def document_of(member: Member) -> Document:
+def _document_of(member: Member) -> Document:
     if member.ask is None:
         return Document.of(member.entry)
     return Document(member.ask.text, " ".join(item.text for item in member.ask.items))
+
+
+def _says_something(document: Document) -> bool:
+    return bool(words.topic(f"{document.title} {document.prose}"))
 
 
 def _called_duplicates(members: Sequence[Member], keys: list[int]) -> Iterator[tuple[int, Quote]]:
