@@ -6,12 +6,13 @@ printed. Without it, the draw is checked against the verdicts in results/digest-
 
 import csv
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.analyzed import RESULTS, analyzed, parser_for
+from benchmarks.duplicates import duplicate_records
 from threadsift import Analyzer, Thread, read
 from threadsift.digest import Digest, Member, Request, make_digest
 from threadsift.records import from_record
@@ -19,7 +20,9 @@ from threadsift.reports import wording
 from threadsift.training.datasets.corpus import read_records
 
 SIZE = 60
-LARGE_PROJECTS = ["apache/HADOOP", "apache/SPARK"]  # the largest that no rule of the digest was set on
+LARGE_PROJECTS = ["apache/DERBY", "apache/HTTPCLIENT"]  # the largest of the corpus's test projects
+SPARE_PROJECTS = ["HADOOP", "SPARK", "KAFKA", "JCR"]
+LEFT_OUT = ["unknown", "bugzilla/fieldtrip"]  # no one project, and the duplicates benchmark's
 TARGETS = {"card": 0.85, "pair": 0.85, "buried": 0.70}
 
 
@@ -29,10 +32,10 @@ class Item(NamedTuple):
     text: str
 
 
-def corpus_threads(data: Path, name: str, projects: list[str] | None = None) -> Iterator[Thread]:
-    """With the tracker's own labels. fieldtrip is kept for the duplicates benchmark."""
+def corpus_threads(data: Path, name: str, is_wanted: Callable[[str], bool]) -> Iterator[Thread]:
+    """Of the wanted projects, with the tracker's own labels."""
     for record in read_records(data, name):
-        if record["project"] in projects if projects else record["project"] not in ("unknown", "bugzilla/fieldtrip"):
+        if is_wanted(record["project"]):
             labels = record.get("raw_label") or []
             yield from_record(record | {"labels": [labels] if isinstance(labels, str) else labels})
 
@@ -41,16 +44,27 @@ def sources(data: Path) -> dict[str, Iterator[Thread]]:
     return {
         "tracker": iter(read(data / "tracker" / "bitcoin-gui.jsonl.gz")),
         "app-reviews": iter(read(data / "exports" / "app-reviews" / "google-play-notes-apps.csv")),
-        **{name.split("/")[1]: corpus_threads(data, "issues-train", [name]) for name in LARGE_PROJECTS},
+        **{name.split("/")[1]: corpus_threads(data, "issues-test", name.__eq__) for name in LARGE_PROJECTS},
     }
 
 
 def spare_sources(data: Path) -> dict[str, Iterator[Thread]]:
-    """The four sources hold fewer pairs and buried requests than a sample does. These add to them, in turn."""
+    """The four sources hold fewer pairs and buried requests than a sample does. These add to them."""
+    others = [*LEFT_OUT, *LARGE_PROJECTS]
     return {
-        "KAFKA": corpus_threads(data, "issues-train", ["apache/KAFKA"]),
-        "issues-test": corpus_threads(data, "issues-test"),
+        "other-test-projects": corpus_threads(data, "issues-test", lambda project: project not in others),
+        "duplicates-fieldtrip": map(from_record, duplicate_records(data, "fieldtrip")),
+        "nlbse24": _competition_threads(data),
+        **{name: corpus_threads(data, "issues-train", f"apache/{name}".__eq__) for name in SPARE_PROJECTS},
     }
+
+
+def _competition_threads(data: Path) -> Iterator[Thread]:
+    csv.field_size_limit(1 << 24)
+    for split in ("train", "test"):
+        with (data / "nlbse24" / f"issues_{split}.csv").open(encoding="utf-8", newline="") as file:
+            for place, row in enumerate(csv.DictReader(file)):
+                yield Thread(id=f"nlbse24-{split}-{place}", title=row["title"], body=row["body"], project=row["repo"])
 
 
 def items_of(source: str, digest: Digest) -> dict[str, list[Item]]:
@@ -108,7 +122,7 @@ def _report(task: str, sample: list[Item]) -> None:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=4)
     parser.add_argument("--read", nargs="+", choices=list(TARGETS), default=[], help="print these items")
     options = parser.parse_args()
     analyzer = Analyzer()
@@ -118,10 +132,9 @@ def main() -> None:
 
     pools = [items_from(name, threads) for name, threads in sources(options.data).items()]
     samples = {task: draw([pool[task] for pool in pools], SIZE, options.seed) for task in TARGETS}
-    for name, threads in spare_sources(options.data).items():
-        spare = items_from(name, threads)
-        for task, sample in samples.items():
-            sample += draw([spare[task]], SIZE - len(sample), options.seed)
+    spares = [items_from(name, threads) for name, threads in spare_sources(options.data).items()]
+    for task, sample in samples.items():
+        sample += draw([spare[task] for spare in spares], SIZE - len(sample), options.seed)
     for task in options.read:
         for place, item in enumerate(samples[task]):
             print(f"{task} {place} {item.source} {item.id}\n{item.text}")

@@ -9,6 +9,7 @@ import gzip
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from benchmarks.analyzed import analyzed, parser_for
 from threadsift import Analyzer, Kind
@@ -19,9 +20,13 @@ from threadsift.records import from_record
 NEAREST = 5
 
 
-def measure(project: str, data: Path, cache: Path | None) -> dict[str, object]:
+def duplicate_records(data: Path, project: str) -> list[dict[str, Any]]:
     with gzip.open(data / "duplicates" / f"{project}.jsonl.gz") as lines:
-        records = list(map(json.loads, lines))
+        return list(map(json.loads, lines))
+
+
+def measure(project: str, data: Path, cache: Path | None) -> dict[str, object]:
+    records = duplicate_records(data, project)
     known = {record["id"]: set(record["duplicates"]) for record in records if record["duplicates"]}
     analyses = analyzed(f"duplicates-{project}", map(from_record, records), Analyzer(), cache)
     entries = with_templates_marked(list(map(Entry.of, analyses)))

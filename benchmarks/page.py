@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.analyzed import analyzed, parser_for
 from benchmarks.browser import chromium, show
-from benchmarks.digest_sample import corpus_threads
+from benchmarks.digest_sample import LEFT_OUT, corpus_threads
 from threadsift import Analysis, Analyzer, read
 from threadsift.digest import make_digest
 from threadsift.reports.formats import render
@@ -66,8 +66,8 @@ def main() -> None:
     analyzer = Analyzer()
     unread = {
         "tracker": read(options.data / "tracker" / "bitcoin-gui.jsonl.gz"),
-        "issues-test": corpus_threads(options.data, "issues-test"),
-        **{name.split("/")[1]: corpus_threads(options.data, "issues-train", [name]) for name in PROJECTS},
+        "issues-test": corpus_threads(options.data, "issues-test", lambda project: project not in LEFT_OUT),
+        **{name.split("/")[1]: corpus_threads(options.data, "issues-train", name.__eq__) for name in PROJECTS},
     }
     sets = {name: analyzed(name, threads, analyzer, options.cache) for name, threads in unread.items()}
     mixed = sorted((thread for own in sets.values() for thread in own), key=lambda thread: not thread.comments)
