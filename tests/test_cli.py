@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -14,7 +15,10 @@ REQUEST = {"id": "1", "title": "PDF export", "body": "It would be great if notes
 def test_the_readme_shows_the_demos_real_output(run, demo):
     digest = run("digest", demo)
     assert digest.stdout.startswith("5 requests and 1 buried request in 11 threads")
-    assert digest.stdout in (Path(__file__).parent.parent / "README.md").read_text(encoding="utf-8")
+    readme = (Path(__file__).parent.parent / "README.md").read_text(encoding="utf-8")
+    # A similarity's last digit can differ between processors.
+    shown, documented = (re.sub(r"(?<=\[0\.\d)\d\]", "]", text) for text in (digest.stdout, readme))
+    assert shown in documented
     assert max(map(len, digest.stdout.splitlines())) <= 80
 
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.made_up import thread
-from threadsift.digest import Entry, Member, SimilarThreads, with_templates_marked
+from threadsift.digest import Entry, Member, SimilarThreads, with_templates_marked, words
 from threadsift.digest.closeness import Closeness
 from threadsift.digest.documents import Document
 from threadsift.digest.grouping import group
@@ -194,7 +194,6 @@ def test_an_error_line_finds_its_twin_in_the_same_project_only():
     match, *others = similar.nearest(crash, 5)
     assert match.entry is twin
     assert all(other.entry.project == "a" and other.score < 0.1 for other in others)
-    assert not similar.is_same(crash, match)
 
 
 def test_meaning_finds_a_thread_that_shares_no_word():
@@ -241,3 +240,8 @@ def test_the_search_finds_what_comparing_every_pair_would():
         pairs = closeness.compared(place, [other for other in range(len(documents)) if other != place])
         best = sorted((pair.score for pair in pairs if pair.score), reverse=True)[:3]
         assert [near.score for near in closeness.nearest(place, 3)] == pytest.approx(best, abs=2e-4)
+
+
+def test_notes_are_no_negation():
+    assert words.stems("notes, a note") == {"note"}
+    assert words.stems("It doesn't sync") == {"not", "sync"}

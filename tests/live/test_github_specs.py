@@ -1,4 +1,4 @@
-"""GitHub's stand-in, and what is asked of it, against GitHub's own specs. `make specs` fetches them."""
+"""GitHub's stand-in, and what is asked of it, against GitHub's own specs. `make test` fetches them."""
 
 import json
 import re
@@ -22,7 +22,7 @@ FROM_LINKS = {"after"}
 
 def spec(name):
     if not (SPECS / name).exists():
-        pytest.fail(f"{SPECS / name} is missing. Run: make specs")
+        pytest.fail(f"{SPECS / name} is missing. Run: make test")
     return (SPECS / name).read_text(encoding="utf-8")
 
 

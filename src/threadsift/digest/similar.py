@@ -7,11 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threadsift.digest.agreement import Agreement
 from threadsift.digest.closeness import Closeness, Powers
 from threadsift.digest.documents import Document
 from threadsift.digest.entries import Entry
-from threadsift.digest.members import Member
 
 _NUMBER = re.compile(r"(?:^|[/#=-])(\d{1,15})$")
 _POWER_WHEN_FAR = 1.45
@@ -42,16 +40,11 @@ class SimilarThreads:
         found = project.closeness.nearest(self._place[entry], count, project.powers)
         return [Match(project.entries[near.place], near.score) for near in found]
 
-    def is_same(self, entry: Entry, match: Match) -> bool:
-        """Whether the digest's rule would put the two in one request."""
-        return self._projects[entry.project].agreement.with_all(self._place[entry], [self._place[match.entry]])
-
 
 class _Project:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
         self.closeness = Closeness(list(map(Document.of, entries)))
-        self.agreement = Agreement(self.closeness, list(map(Member.of, entries)))
         self.powers = _by_time_apart(entries)
 
 

@@ -57,7 +57,7 @@ _WORDINGS = {
     "postgres": r"postgresql",
     "macos": r"mac ?os(?: x)?|os ?x|mac",
     "email": r"e-mails?",
-    "memo": r"notes?",  # its stem is the word "not"
+    "memo": r"notes?",
 }
 _NAMES = list(_WORDINGS)
 _WORDING = re.compile(

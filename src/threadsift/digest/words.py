@@ -64,7 +64,7 @@ def stem(token: str) -> str:
     word = token.lower()
     for ending, replacement in _ENDINGS:
         word = ending.sub(replacement, word)
-    return word
+    return "note" if word == "not" and len(token) > len(word) else word
 
 
 @lru_cache(_REMEMBERED)
