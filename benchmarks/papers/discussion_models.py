@@ -28,6 +28,8 @@ PUBLISHED = {
     "distilbert": replace(_FINE_TUNING, encoder="distilbert/distilbert-base-uncased"),
     "roberta": replace(_FINE_TUNING, encoder="FacebookAI/roberta-base"),
 }
+# For new threads, where the largest class would take what the network is unsure of.
+WEIGHTED = replace(OURS, epochs=3, rate=2e-4)
 _VALIDATION_SHARE = 0.15
 
 
@@ -42,8 +44,7 @@ def logistic_regression(train: Rows, test: Rows) -> list[str]:
 def fine_tuned(recipe: Recipe, train: Rows, test: Rows) -> list[str]:
     """As published: each sentence alone, classes weighted inversely to their size, and 15% held back."""
     taught, held_back = train_test_split(train, test_size=_VALIDATION_SHARE, random_state=recipe.seed)
-    sizes = Counter(row.sentence.info_type for row in taught)
-    weights = {label: len(taught) / (len(sizes) * size) for label, size in sizes.items()}
+    weights = class_weights(taught, power=1)
     trainer = OurTrainer(recipe.encoder)
     network = trainer.train(
         recipe,
@@ -59,14 +60,23 @@ def ours_without_context(recipe: Recipe, train: Rows, test: Rows) -> list[str]:
     return _labels(trainer, network, [_alone(row, row.sentence.text) for row in test])
 
 
-def ours(recipe: Recipe, sheet: Rows, train: Rows, test: Rows) -> list[str]:
+def ours(recipe: Recipe, sheet: Rows, train: Rows, test: Rows, weight_power: float = 0) -> list[str]:
     """It reads whole threads, in which only the training rows have labels."""
     trainer = our_trainer(recipe.encoder)
-    network = trainer.train(recipe, threads_with(sheet, train, labelled=train), [])
+    weights = class_weights(train, weight_power)
+    threads = [replace(thread, type_weights=weights) for thread in threads_with(sheet, train, labelled=train)]
+    network = trainer.train(recipe, threads, [])
     test_threads = {row.thread for row in test}
     numbers = [row.number for row in sheet if row.thread in test_threads]
     labels = dict(zip(numbers, _labels(trainer, network, threads_with(sheet, test, labelled=[])), strict=True))
     return [labels[row.number] for row in test]
+
+
+def class_weights(rows: Rows, power: float) -> dict[InfoType, float]:
+    """Inverse to that power of each class's size, and 1 on average over the rows."""
+    sizes = Counter(row.sentence.info_type for row in rows)
+    scale = len(rows) / sum(size ** (1 - power) for size in sizes.values())
+    return {label: scale / size**power for label, size in sizes.items()}
 
 
 def threads_with(sheet: Rows, rows: Rows, labelled: Rows) -> list[Example]:

@@ -61,7 +61,7 @@ def _by_class(rows: Table) -> str:
 
 def _tests(rows: Table) -> str:
     """The paper does not say what its samples were, so here are both of the likely ones."""
-    models = [model for model in _run(rows) if model != "threadsift_no_context"]
+    models = [model for model in _run(rows) if not model.startswith("threadsift_")]
     samples = [
         {model: [scores_of(information_types(rows, model), label).f1 for label in InfoType] for model in models},
         {model: [float(row[model] == row["label"]) for row in rows] for model in models},

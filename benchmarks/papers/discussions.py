@@ -14,7 +14,7 @@ from benchmarks.papers.options import as_asked, parse, parser
 from threadsift.training.datasets.arya import SheetRow, read_sheet
 from threadsift.training.recipes import OURS
 
-MODELS = ["logreg", *models.PUBLISHED, "threadsift", "threadsift_no_context"]
+MODELS = ["logreg", *models.PUBLISHED, "threadsift", "threadsift_no_context", "threadsift_weighted"]
 
 
 def benchmark_split(rows: Rows) -> tuple[list[SheetRow], list[SheetRow]]:
@@ -47,10 +47,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _job(model: str, fold: str, sheet: Rows, train: Rows, test: Rows, options: Namespace) -> Job:
-    recipe = as_asked(models.PUBLISHED.get(model, OURS), options)
+    recipe = as_asked((models.PUBLISHED | {"threadsift_weighted": models.WEIGHTED}).get(model, OURS), options)
     label = {
         "logreg": models.logistic_regression,
         "threadsift": partial(models.ours, recipe, sheet),
+        "threadsift_weighted": partial(models.ours, recipe, sheet, weight_power=0.5),
         "threadsift_no_context": partial(models.ours_without_context, recipe),
     }.get(model, partial(models.fine_tuned, recipe))
 

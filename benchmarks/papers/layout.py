@@ -20,6 +20,7 @@ NAMES = {
     "distilbert": "DistilBERT",
     "roberta": "RoBERTa",
     "threadsift": "Our network",
+    "threadsift_weighted": "Our network, class weights",
     "threadsift_no_context": "Our network, no context",
 }
 

@@ -1,7 +1,7 @@
 """Labelled threads, with their labels moved onto the sentences that our splitter finds."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from threadsift.labels import InfoType, Kind, Role
@@ -24,6 +24,7 @@ class Example:
     info_types: list[InfoType | None]
     kind_weight: float = 1.0
     sentence_weight: float = 1.0
+    type_weights: Mapping[InfoType, float] = field(default_factory=dict)  # 1 where none is given
 
     @property
     def has_labels(self) -> bool:
