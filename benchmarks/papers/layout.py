@@ -32,7 +32,8 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def shown(ours: float | None, published_percent: float | None = None, digits: int = 2) -> str:
     """Our figure, with the paper's in brackets."""
     text = "–" if ours is None else f"{ours:.{digits}f}"
-    return text if published_percent is None else f"{text} [{round(published_percent / 100, digits):.{digits}f}]"
+    # A hair more, so that the paper's 70.5 rounds up.
+    return text if published_percent is None else f"{text} [{published_percent / 100 + 1e-9:.{digits}f}]"
 
 
 def spoken(label: str) -> str:

@@ -96,7 +96,7 @@ class DemarTrainer(Trainer):
     """Trains a `DemarReader` on the vectors of a frozen encoder.
 
     The paper stops when the loss "does not decrease obviously on 10 consecutive batches". Single batches are so noisy
-    that this ends most runs within an epoch or two, so the rule watches the loss on held-back threads instead, unless
+    that this ends a run far too early, so the rule watches the loss on held-back threads instead, unless
     `stops_as_published`.
     """
 
