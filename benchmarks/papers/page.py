@@ -35,7 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     (options.page.parent / "plots").mkdir(parents=True, exist_ok=True)
     options.page.write_text(with_tables(PAGE.read_text(encoding="utf-8"), results), encoding="utf-8")
     for name, figure in plots(results):
-        figure.savefig(options.page.parent / "plots" / f"{name}.png", dpi=90, bbox_inches="tight", metadata={"Software": None})
+        figure.savefig(
+            options.page.parent / "plots" / f"{name}.png", dpi=90, bbox_inches="tight", metadata={"Software": None}
+        )
 
 
 if __name__ == "__main__":
