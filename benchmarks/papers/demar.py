@@ -54,10 +54,10 @@ class _Models:
             return baselines.neural(model, self._words, self._epochs, train, test)
         if model == "threadsift":
             trainer = our_trainer(recipe.encoder)
-            return labels_of(trainer, trainer.train(recipe, [r.example for r in train], []), test, recipe.kind_share)
+            return labels_of(trainer, trainer.train(recipe, [r.example for r in train], []), test, recipe.tasks)
         self._demar.stops_as_published = model == "demar_published_stop"
         taught, held_back = ([report.example for report in part] for part in reading.hold_back(train))
-        return labels_of(self._demar, self._demar.train(recipe, taught, held_back), test, recipe.kind_share)
+        return labels_of(self._demar, self._demar.train(recipe, taught, held_back), test, recipe.tasks)
 
     @cached_property
     def _demar(self) -> DemarTrainer:

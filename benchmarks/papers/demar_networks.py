@@ -32,16 +32,15 @@ def demar_trainer(encoder: str, reports: Sequence[Report], cache: Path) -> Demar
     return trainer
 
 
-def labels_of(trainer: Trainer, network: Network, reports: Sequence[Report], kind_share: float) -> dict[str, str]:
-    """For the tasks that `kind_share` gave any weight to."""
+def labels_of(trainer: Trainer, network: Network, reports: Sequence[Report], tasks: Sequence[str]) -> dict[str, str]:
     reports = [_as_read(report) for report in reports]
     logits = validation.predict(network, trainer.instances([report.example for report in reports]))
     roles = logits.role.argmax(dim=1).split([len(report.rows) for report in reports])
     labels = {}
     for report, kind, role in zip(reports, logits.kind.argmax(dim=1), roles, strict=True):
-        if report.kind and kind_share > 0:
+        if report.kind and "kind" in tasks:
             labels[report.id] = REQUIREMENT if list(Kind)[kind] == Kind.FEATURE else OTHER
-        if kind_share < 1:
+        if "role" in tasks:
             labels |= {identifier: str(list(Role)[role[place]]) for identifier, place, _ in report.scored_rows()}
     return labels
 

@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None, grids: Grids = GRIDS["demar"]) 
     def job(model: str, recipe: Recipe, judged: list[Report]) -> Job:
         def run() -> dict[str, str]:
             network = trainer.train(recipe, [r.example for r in train], [r.example for r in validation])
-            return labels_of(trainer, network, judged, recipe.kind_share)
+            return labels_of(trainer, network, judged, recipe.tasks)
 
         return Job(model, "all", recipe, run)
 

@@ -12,7 +12,7 @@ from threadsift.errors import ModelError
 from threadsift.model.analyzer import usable_cores
 from threadsift.model.inputs import Floats, Tokens
 from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
-from threadsift.model.runtime import equal_length_batches
+from threadsift.model.runtime import equal_length_batches, open_graph
 
 MEANING_FILE = BUNDLED_FOLDER / "meaning.onnx"
 
@@ -48,12 +48,7 @@ def meanings_of(texts: Sequence[str]) -> Floats:
 
 @cache
 def _loaded() -> tuple[Tokenizer, onnxruntime.InferenceSession]:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_mem_pattern = False  # it would keep a plan for each of the many shapes
-    options.log_severity_level = 3
     try:
-        encoder = onnxruntime.InferenceSession(MEANING_FILE, options, providers=["CPUExecutionProvider"])
-        return meaning_tokenizer(), encoder
+        return meaning_tokenizer(), open_graph(MEANING_FILE)
     except Exception as error:  # neither library has a narrower base class
         raise ModelError(f"The model in {BUNDLED_FOLDER} is damaged ({error}). Install threadsift again.") from None

@@ -34,16 +34,9 @@ class Runtime:
     def __init__(self, folder: Path) -> None:
         self.manifest = Manifest.load(folder)
         self.is_learned = [np.isin(LABELS[task], self.manifest.labels[task]) for task in Scores._fields]
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would keep a plan for each of the many shapes
-        options.log_severity_level = 3
         try:
             self.tokenizer: Tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-            self._encoder, self._reader = (
-                onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
-                for name in (ENCODER_FILE, READER_FILE)
-            )
+            self._encoder, self._reader = open_graph(folder / ENCODER_FILE), open_graph(folder / READER_FILE)
         except Exception as error:  # neither library has a narrower base class
             raise ModelError(f"The model in {folder} is damaged ({error}). Install or export it again.") from None
 
@@ -78,6 +71,14 @@ class Runtime:
         if self.manifest.labels == LABELS:
             return Scores(*(output[0] for output in outputs))
         return Scores(*(_among(output[0], known) for output, known in zip(outputs, self.is_learned, strict=True)))
+
+
+def open_graph(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for each of the many shapes
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 def _among(probabilities: Floats, is_learned: NDArray[np.bool]) -> Floats:

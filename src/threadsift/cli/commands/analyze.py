@@ -10,7 +10,6 @@ from typing import Any
 
 from threadsift.cli.inputs import read_analyses
 from threadsift.cli.streams import output, with_progress
-from threadsift.digest import Entry, SimilarThreads, with_templates_marked
 from threadsift.errors import ThreadsiftError
 from threadsift.model.analyzer import Analyzer
 from threadsift.records import to_record
@@ -27,6 +26,8 @@ def run(options: Namespace) -> None:
 
 def _with_similar(analyses: Iterable[Analysis], count: int) -> Iterator[dict[str, Any]]:
     """The records wait on disk until the last thread is known. A broken source loses none of those before it."""
+    from threadsift.digest import Entry, SimilarThreads, with_templates_marked  # a plain run never needs it
+
     entries, failure = [], None
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
         try:
