@@ -6,18 +6,22 @@ import sys
 from importlib import import_module
 
 from threadsift.cli.arguments import parser
+from threadsift.model.cores import using_jobs
 
 
 def main() -> None:
     try:
         options = parser().parse_args()
+        # The imports and the analysis make millions of small objects and no garbage in cycles.
+        gc.set_threshold(100_000)
         # Only now, so that `--help` loads no model, and Ctrl-C is quiet during the imports too.
         command = import_module(f"threadsift.cli.commands.{options.command}")
 
-        # The analysis makes millions of small objects and no cycles, so the collector would only waste time.
-        gc.set_threshold(100_000)
+        # An encoder call that has ended would wait 5 ms for the parser to let go of the GIL: as long as it ran.
+        sys.setswitchinterval(0.001)
         # The encoder keeps every core busy already.
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-        command.run(options)
+        with using_jobs(getattr(options, "jobs", None)):
+            command.run(options)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from itertools import zip_longest
@@ -13,6 +13,7 @@ import numpy as np
 
 from threadsift.labels import LABELS, InfoType, Kind, Role
 from threadsift.model import inputs
+from threadsift.model.cores import default_jobs
 from threadsift.model.inputs import Floats, Tokens, Unit
 from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.model.runtime import Runtime, Scores, equal_length_batches
@@ -42,9 +43,15 @@ _Encoding = dict[Tokens, Future[dict[Tokens, Floats]]]  # the batch that holds e
 
 
 class Analyzer:
-    """Judges threads with the bundled model, or with the one in the folder `model`."""
+    """Judges threads with the bundled model, or with the one in the folder `model`.
 
-    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+    `jobs` is the number of cores to use: by default those that the process is allowed, up to 8. It changes no result.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] | None = None, *, jobs: int | None = None) -> None:
+        if jobs is not None and jobs < 1:
+            raise ValueError(f"jobs must be 1 or more, not {jobs}")
+        self._jobs = jobs or default_jobs()
         self._runtime = Runtime(Path(model or BUNDLED_FOLDER))
 
     @property
@@ -72,13 +79,15 @@ class Analyzer:
             thread if keep_analyzed and isinstance(thread, Analysis) else self._prepare(thread)
             for thread in _until_failure(threads, failures)
         )
-        pool = ThreadPoolExecutor(usable_cores())
+        pool = ThreadPoolExecutor(self._jobs)
         try:
             # One window is parsed while the one before it is encoded.
             waiting: tuple[_Window, _Encoding] = [], {}
             recent: _Encoding = {}
             for window in _windows(prepared):
                 encoding = self._submit(window, pool, recent)
+                if self._jobs == 1:
+                    wait(encoding.values())  # to parse meanwhile would take a second core
                 yield from self._finish(*waiting)
                 waiting = window, encoding
             yield from self._finish(*waiting)
@@ -169,8 +178,3 @@ def _until_failure(threads: Iterable[Thread], failures: list[Exception]) -> Iter
         yield from threads
     except Exception as error:
         failures.append(error)
-
-
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, 8)  # one thread parses, and cannot feed more

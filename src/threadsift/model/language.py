@@ -7,7 +7,7 @@ and only of sentences that do not look English already.
 import math
 import re
 from collections.abc import Callable, Collection, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -16,7 +16,9 @@ from tokenizers import Tokenizer
 from threadsift.text import Segment, masks
 from threadsift.text.templates import without_prefix
 
-_CODE_OR_QUOTATION = re.compile(rf"""\x01[^\x02]*+\x02|{masks.URL}|(?<!\w)["“「][^"“”「」]{{1,60}}["”」]""")
+_CODE_OR_QUOTATION = re.compile(
+    rf"""(?=[\x01hf"“「])(?:\x01[^\x02]*+\x02|{masks.URL}|(?<!\w)["“「][^"“”「」]{{1,60}}["”」])"""
+)
 _IDENTIFIER = re.compile(r"(?<![!-~])[!-~]*?(?:[\d_@/\\=<>{}]|\w\.\w|[a-z][A-Z])[!-~]*+")
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{2,}")
 _OTHER_LETTER = re.compile(r"[^\W\d_A-Za-zÀ-ɏḀ-ỿ]")
@@ -62,6 +64,7 @@ def foreign_language(
     return str(language) if is_sure and language not in languages else None
 
 
+@lru_cache(maxsize=20_000)
 def knows_word(tokenizer: Tokenizer, word: str) -> bool:
     """Whether the vocabulary has the word whole."""
     word = (tokenizer.normalizer.normalize_str(word) if tokenizer.normalizer else word).strip()
@@ -80,7 +83,7 @@ def _least_confidence(text: str, is_known_word: Callable[[str], bool]) -> float:
 
 
 def _looks_english(words: list[str], is_known_word: Callable[[str], bool]) -> bool:
-    if sum(word in _ENGLISH for word in words) * 8 >= len(words):
+    if sum(map(_ENGLISH.__contains__, words)) * 8 >= len(words):
         return True
     return _known_share(words, is_known_word) >= _SHARE_OF_KNOWN_WORDS
 

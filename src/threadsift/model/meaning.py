@@ -9,7 +9,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from threadsift.errors import ModelError
-from threadsift.model.analyzer import usable_cores
+from threadsift.model.cores import default_jobs
 from threadsift.model.inputs import Floats, Tokens
 from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
 from threadsift.model.runtime import equal_length_batches, open_graph
@@ -41,7 +41,7 @@ def meanings_of(texts: Sequence[str]) -> Floats:
         for tokens, vector in zip(batch, encoded, strict=True):
             vectors[rows[tokens]] = vector / np.linalg.norm(vector)
 
-    with ThreadPoolExecutor(usable_cores()) as pool:
+    with ThreadPoolExecutor(default_jobs()) as pool:
         list(pool.map(fill, equal_length_batches(rows)))
     return vectors
 

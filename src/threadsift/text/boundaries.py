@@ -7,9 +7,10 @@ from collections.abc import Iterator
 LONGEST_SENTENCE = 500
 
 _CANDIDATE = re.compile(
+    r"(?=[\x01.!?。！？])(?:"  # one quick look at most characters
     r"\x01[^\x01\x02]*+\x02"  # inline code is stepped over
     r"""|(?P<stop>[.!?]++)["'”’)\]\x00\x03]*+(?=\s)"""
-    r"|(?P<wide_stop>[。！？]++)"
+    r"|(?P<wide_stop>[。！？]++))"
 )
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(\x00])(?:e\.? ?g|i\.? ?e|f\.e|p\.s|ps|vs|cf|viz|approx|resp|incl|esp|ex|fig|rev|mrs?|dr|prof|al"

@@ -1,6 +1,6 @@
 """What the groups of commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,3 +10,12 @@ AddCommand = Callable[[str, str], ArgumentParser]
 
 def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("--model", type=Path, metavar="DIR", help="a model folder to use instead of the bundled one")
+    parser.add_argument(
+        "--jobs", type=count, metavar="N", help="cores to use (default: those that the process is allowed, up to 8)"
+    )
+
+
+def count(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)

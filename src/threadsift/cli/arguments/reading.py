@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentTypeError
 from pathlib import Path
 
-from threadsift.cli.arguments.common import AddCommand, add_model
+from threadsift.cli.arguments.common import AddCommand, add_model, count
 from threadsift.cli.arguments.sources import add_sources
 from threadsift.labels import InfoType, Role
 from threadsift.reports.formats import FORMATS, format_named
@@ -26,7 +26,7 @@ def declare(command: AddCommand) -> None:
         choices=list(FORMATS),
         help="write that format to standard output",
     )
-    digest.add_argument("--top", type=_count, metavar="N", help="only the first N of each list")
+    digest.add_argument("--top", type=count, metavar="N", help="only the first N of each list")
     digest.add_argument("--about", type=_subject, metavar="WORDS", help='only requests on a subject, as in "dark mode"')
     digest.add_argument(
         "--min-score", type=_score, metavar="SCORE", help="only what the model is this sure is a request, from 0 to 1"
@@ -50,7 +50,7 @@ def declare(command: AddCommand) -> None:
     add_sources(analyze)
     analyze.add_argument(
         "--similar",
-        type=_count,
+        type=count,
         metavar="N",
         help="add each thread's N nearest others; output starts once all are read",
     )
@@ -74,12 +74,6 @@ def _report_file(text: str) -> Path:
     if not format_named(Path(text).suffix[1:]):
         raise ArgumentTypeError(f"{text!r} ends in none of {_ENDINGS}. For standard output, use --format")
     return Path(text)
-
-
-def _count(text: str) -> int:
-    if not text.strip().isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
-    return int(text)
 
 
 def _score(text: str) -> float:
