@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, fields
-from enum import StrEnum
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,15 +15,17 @@ from threadsift.model import inputs
 from threadsift.model.cores import default_jobs
 from threadsift.model.inputs import Floats, Tokens, Unit
 from threadsift.model.manifest import BUNDLED_FOLDER
-from threadsift.model.runtime import Runtime, Scores, equal_length_batches
+from threadsift.model.runtime import Runtime, equal_length_batches
 from threadsift.model.screening import Abstention, screened_units
 from threadsift.threads import Analysis, Sentence, Thread
 
-_Label = TypeVar("_Label", bound=StrEnum)
+_Verdict = tuple[Any, dict[str, float]]  # the best label, and the score of each
+_MEMBERS: dict[str, list[Any]] = {"kind": list(Kind), "role": list(Role), "info_type": list(InfoType)}
+_THREAD_KEYS = [field.name for field in fields(Thread)]
 
 # Sentences are batched across a window of threads. The first is small, so that output starts at once.
 _FIRST_WINDOW = 128
-_LARGEST_WINDOW = 2048
+_LARGEST_WINDOW = 4096
 _MOST_REMEMBERED = 20_000
 _CHARACTERS_AS_ONE_SENTENCE = 4000  # logs make no sentences, but take memory while they wait
 
@@ -101,7 +102,7 @@ class Analyzer:
             units = screened_units(thread, self._runtime)
         except Abstention as reason:
             return self._analysis(thread, kind=None, sentences=(), abstained=str(reason))
-        tokens = inputs.tokenize(self._runtime.tokenizer, units)
+        tokens = [self._runtime.tokens_of(inputs.encoder_text(unit.segment)) for unit in units]
         return _Job(thread, units, tokens)
 
     def _submit(self, window: _Window, pool: ThreadPoolExecutor, recent: _Encoding) -> _Encoding:
@@ -119,44 +120,44 @@ class Analyzer:
             yield self._judge(job, vectors) if isinstance(job, _Job) else job
 
     def _judge(self, job: _Job, vectors: Mapping[Tokens, Floats]) -> Analysis:
+        features, opening = inputs.position_features(job.units), inputs.opening_length(job.units)
         scores = self._runtime.read(
-            np.stack([vectors[tokens] for tokens in job.tokens]),
-            inputs.position_features(job.units),
-            inputs.position_features(job.units[: inputs.opening_length(job.units)]),
+            np.array([vectors[tokens] for tokens in job.tokens]),
+            features,
+            features if opening == len(job.units) else inputs.position_features(job.units[:opening]),
         )
-        learned = Scores(*(rows if self.labels[task] else rows[:0] for task, rows in scores._asdict().items()))
-        (kind_scores,) = _by_label("kind", learned.kind[None]) if len(learned.kind) else [{}]
-        sentences = tuple(_sentences(job.units, learned))
-        return self._analysis(job.thread, kind=_best(Kind, kind_scores), scores=kind_scores, sentences=sentences)
+        kind, kind_scores = next(self._verdicts("kind", scores.kind[None]), (None, {}))
+        sentences = _sentences(
+            job.units, self._verdicts("role", scores.role), self._verdicts("info_type", scores.info_type)
+        )
+        return self._analysis(job.thread, kind=kind, scores=kind_scores, sentences=tuple(sentences))
+
+    def _verdicts(self, task: str, rows: Floats) -> Iterator[_Verdict]:
+        """One for each row, or none at all for a task that the model did not learn."""
+        if self.labels[task]:
+            names, members = LABELS[task], _MEMBERS[task]
+            rounded = rows.astype(float).round(4)
+            for best, row in zip(rounded.argmax(axis=1).tolist(), rounded.tolist(), strict=True):
+                yield members[best], dict(zip(names, row, strict=True))
 
     def _analysis(self, thread: Thread, **results: Any) -> Analysis:
-        given = {field.name: getattr(thread, field.name) for field in fields(Thread)}
+        given = {key: getattr(thread, key) for key in _THREAD_KEYS}
         return Analysis(**given | results, model=self.model_id)
 
 
-def _sentences(units: list[Unit], scores: Scores) -> Iterator[Sentence]:
-    """A task's rows stop where its labels do: roles end with the opening post."""
-    for unit, roles, types in zip_longest(
-        units, _by_label("role", scores.role), _by_label("info_type", scores.info_type)
-    ):
-        if not unit.segment.is_heading:
+def _sentences(units: list[Unit], roles: Iterable[_Verdict], types: Iterable[_Verdict]) -> Iterator[Sentence]:
+    """A task's verdicts stop where its labels do: roles end with the opening post."""
+    for unit, role, info_type in zip_longest(units, roles, types):
+        if not (segment := unit.segment).is_heading:
             yield Sentence(
                 part=unit.part,
-                start=unit.segment.start,
-                end=unit.segment.end,
-                text=unit.segment.text,
-                role=_best(Role, roles),
-                info_type=_best(InfoType, types),
-                scores={task: found for task, found in (("role", roles), ("info_type", types)) if found},
+                start=segment.start,
+                end=segment.end,
+                text=segment.text,
+                role=role[0] if role else None,
+                info_type=info_type[0] if info_type else None,
+                scores={task: found[1] for task, found in (("role", role), ("info_type", info_type)) if found},
             )
-
-
-def _by_label(task: str, rows: Floats) -> list[dict[str, float]]:
-    return [dict(zip(LABELS[task], row, strict=True)) for row in rows.astype(float).round(4).tolist()]
-
-
-def _best(labels: type[_Label], scores: dict[str, float] | None) -> _Label | None:
-    return labels(max(scores, key=scores.__getitem__)) if scores else None
 
 
 def _windows(jobs: Iterable[_Job | Analysis]) -> Iterator[_Window]:

@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import lru_cache
+from itertools import chain, groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +32,7 @@ _SIMPLIFICATIONS = [
         (rf"{masks.URL}(?<![.,)?!:])|{masks.LINK}", " url"),
         (rf"\x01([^\x01\x02]{{{_LONGEST_CODE}}})[^\x01\x02]++\x02", r"`\1`"),
         (r"[\x01\x02]", "`"),
-        (r"(?<![\w`])@[\w-]++", "@user"),
+        (r"@(?<![\w`]@)[\w-]++", "@user"),
         (r"\b(?=[a-f]*+\d)[0-9a-f]{7,64}\b", "hash"),
         (r"(?<!\S)([!-~]{12})[!-~]{8,}([!-~]{16})(?!\S)", r"\1 \2"),
         (r"([^\w\s])\1{3,}", r"\1\1\1"),
@@ -70,10 +71,12 @@ def encoder_text(segment: Segment) -> str:
     if segment.is_heading:
         return segment.text[:_LONGEST_HEADING]
     text = segment.masked.replace(masks.HIDDEN, "")
-    if _MAY_BE_SIMPLIFIED.search(text) or max(map(len, text.split()), default=0) >= _SHORTEST_SHORTENED_WORD:
+    words = text.split()
+    if _MAY_BE_SIMPLIFIED.search(text) or max(map(len, words), default=0) >= _SHORTEST_SHORTENED_WORD:
         for pattern, replacement in _SIMPLIFICATIONS:
             text = pattern.sub(replacement, text)
-    return " ".join(text.split())
+        words = text.split()
+    return " ".join(words)
 
 
 def tokenize(tokenizer: Tokenizer, units: Sequence[Unit]) -> list[Tokens]:
@@ -85,11 +88,12 @@ def position_features(units: Sequence[Unit]) -> Floats:
     rows: list[tuple[float, ...]] = []
     for part, group in groupby(units, key=lambda unit: unit.part):
         post = list(group)
+        is_title, is_opening, length = part == "title", part in OPENING_PARTS, _saturating(len(post), 40)
         for place, unit in enumerate(post):
             rows.append(
                 (
-                    part == "title",
-                    part in OPENING_PARTS,
+                    is_title,
+                    is_opening,
                     unit.by_opener,
                     unit.segment.is_heading,
                     unit.segment.in_list,
@@ -98,13 +102,14 @@ def position_features(units: Sequence[Unit]) -> Floats:
                     place == len(post) - 1,
                     place / len(post),
                     len(rows) / len(units),
-                    _saturating(len(post), full=40),
-                    _saturating(len(rows), full=200),
+                    length,
+                    _saturating(len(rows), 200),
                 )
             )
-    return np.array(rows, dtype=np.float32).reshape(-1, FEATURE_COUNT)
+    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(-1, FEATURE_COUNT)
 
 
+@lru_cache(maxsize=1000)
 def _saturating(count: int, full: int) -> float:
     """A count on a log scale that stops at 1, so that a huge thread looks like a long one."""
     return min(1.0, math.log1p(count) / math.log1p(full))

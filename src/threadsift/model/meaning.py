@@ -12,7 +12,7 @@ from threadsift.errors import ModelError
 from threadsift.model.cores import default_jobs
 from threadsift.model.inputs import Floats, Tokens
 from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
-from threadsift.model.runtime import equal_length_batches, open_graph
+from threadsift.model.runtime import encode, equal_length_batches, open_graph
 
 MEANING_FILE = BUNDLED_FOLDER / "meaning.onnx"
 
@@ -37,8 +37,7 @@ def meanings_of(texts: Sequence[str]) -> Floats:
     vectors = np.empty((len(texts), _WIDTH), np.float32)
 
     def fill(batch: list[Tokens]) -> None:
-        (encoded,) = encoder.run(None, {"tokens": np.array(batch, dtype=np.int64)})
-        for tokens, vector in zip(batch, encoded, strict=True):
+        for tokens, vector in encode(encoder, batch).items():
             vectors[rows[tokens]] = vector / np.linalg.norm(vector)
 
     with ThreadPoolExecutor(default_jobs()) as pool:

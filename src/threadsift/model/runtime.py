@@ -1,5 +1,6 @@
 """Runs a model folder's two graphs on ONNX Runtime."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,8 +15,10 @@ from threadsift.errors import ModelError
 from threadsift.labels import LABELS
 from threadsift.model.inputs import Floats, Tokens
 from threadsift.model.manifest import ENCODER_FILE, READER_FILE, TOKENIZER_FILE, Manifest
+from threadsift.model.tokenizing import SentenceTokenizer
 
-_TOKENS_PER_BATCH = 256  # larger batches fall out of the processor's cache
+TOKENS_PER_BATCH = 256  # larger batches are no faster, and fall out of a small cache
+_LONGEST_IN_COMPANY = TOKENS_PER_BATCH // 3  # a longer sentence always has a batch to itself
 _LONGEST_STRETCH = 2000
 _OVERLAP = 100
 
@@ -39,11 +42,11 @@ class Runtime:
             self._encoder, self._reader = open_graph(folder / ENCODER_FILE), open_graph(folder / READER_FILE)
         except Exception as error:  # neither library has a narrower base class
             raise ModelError(f"The model in {folder} is damaged ({error}). Install or export it again.") from None
+        self.tokens_of = SentenceTokenizer(self.tokenizer)
 
     def encode(self, batch: list[Tokens]) -> dict[Tokens, Floats]:
         """The vector of each sentence in a batch from `equal_length_batches`."""
-        (vectors,) = self._encoder.run(None, {"tokens": np.array(batch, dtype=np.int64)})
-        return dict(zip(batch, vectors, strict=True))
+        return encode(self._encoder, batch)
 
     def read(self, vectors: Floats, features: Floats, opening_features: Floats) -> Scores:
         """Kind and roles come from the opening post alone, so that they stay put when comments arrive."""
@@ -54,14 +57,14 @@ class Runtime:
 
     def _pass(self, vectors: Floats, features: Floats) -> Scores:
         """A huge thread is read in overlapping stretches, since the reader takes about 12 kB for each unit."""
+        if len(vectors) <= _LONGEST_STRETCH:
+            return self._run_reader(vectors, features)
         stretches = []
         for start in range(0, len(vectors), _LONGEST_STRETCH):
             lead = min(start, _OVERLAP)
             seen, own = slice(start - lead, start + _LONGEST_STRETCH + _OVERLAP), slice(lead, lead + _LONGEST_STRETCH)
             scores = self._run_reader(vectors[seen], features[seen])
             stretches.append(Scores(scores.kind, scores.role[own], scores.info_type[own]))
-        if len(stretches) == 1:
-            return stretches[0]
         kinds, roles, types = zip(*stretches, strict=True)
         kind = np.average(kinds, axis=0, weights=[len(role) for role in roles]).astype(np.float32)
         return Scores(kind, np.concatenate(roles), np.concatenate(types))
@@ -81,6 +84,13 @@ def open_graph(path: Path) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
+def encode(encoder: onnxruntime.InferenceSession, batch: list[Tokens]) -> dict[Tokens, Floats]:
+    """ONNX Runtime sums a batch of one in another order, so a sentence that is alone by chance goes in twice."""
+    rows = batch * 2 if len(batch) == 1 and len(batch[0]) <= _LONGEST_IN_COMPANY else batch
+    (vectors,) = encoder.run(None, {"tokens": np.array(rows, dtype=np.int64)})
+    return dict(zip(rows, vectors, strict=True))
+
+
 def _among(probabilities: Floats, is_learned: NDArray[np.bool]) -> Floats:
     """A label that training never showed gets no share."""
     shares = probabilities * is_learned
@@ -93,6 +103,6 @@ def equal_length_batches(sentences: Iterable[Tokens]) -> Iterator[list[Tokens]]:
     for tokens in dict.fromkeys(sentences):
         by_length[len(tokens)].append(tokens)
     for length, group in by_length.items():
-        size = max(1, _TOKENS_PER_BATCH // length)
-        for start in range(0, len(group), size):
-            yield group[start : start + size]
+        size = TOKENS_PER_BATCH // length if length <= _LONGEST_IN_COMPANY else 1
+        count = math.ceil(len(group) / size)
+        yield from (group[first::count] for first in range(count))  # dealt evenly, so that none is left alone

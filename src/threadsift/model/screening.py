@@ -1,6 +1,5 @@
 """Reads a thread into units, or says why the model will not judge it."""
 
-from collections import Counter
 from functools import partial
 
 from threadsift.limits import LARGEST_POST_BYTES, MOST_SENTENCES
@@ -20,11 +19,11 @@ def screened_units(thread: Thread, runtime: Runtime) -> list[Unit]:
             raise Abstention("over a limit: a post is larger than 10 MB")
 
     units = []
-    counts: Counter[bool] = Counter()
+    headings = 0
     for unit in read_units(thread):
         units.append(unit)
-        counts[unit.segment.is_heading] += 1
-        if counts[unit.segment.is_heading] > MOST_SENTENCES:
+        headings += unit.segment.is_heading
+        if headings > MOST_SENTENCES or len(units) - headings > MOST_SENTENCES:
             raise Abstention(f"over a limit: the thread has more than {MOST_SENTENCES:,} sentences")
 
     opening = [unit.segment for unit in units if unit.part in OPENING_PARTS and not unit.segment.is_heading]

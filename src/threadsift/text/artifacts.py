@@ -19,7 +19,8 @@ from threadsift.text.templates import without_prefix
 WEIGHTS_FILE = "line_weights.json"
 
 _TOKEN = re.compile(rf"\x01[^\x02]*+\x02|{masks.URL}|\w++(?:['’][a-z]{{1,2}}\b)?|\s\s++|[^\s\x00]")
-_GLUED = re.compile(r"\w[.:/=(\[-]\w")
+# A mark between two letters. No letter counts twice, and a pattern that starts with the mark is found faster.
+_GLUED = re.compile(r"([.:/=(\[-])(?<=\w.)\w[.:/=(\[-]?")
 # What follows these is often good English, and never the writer's.
 _LOG_PREFIX = re.compile(r"npm (?:ERR!|WARN|error)|\[(?:ERROR|WARN|INFO|DEBUG)\]|\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
 # Whoever marks the code in a line has written the words around it.
@@ -81,7 +82,7 @@ def features(line: Line, previous: Line | None, words: Collection[str]) -> tuple
         *names,
         *map(" ".join, pairwise(names)),
         *map("|".join, zip(shapes, shapes[1:], shapes[2:], strict=False)),
-        *([] if "URL" in shapes else ["glued" + glued[1] for glued in _GLUED.findall(line.masked)]),
+        *([] if "URL" in shapes else ["glued" + mark for mark in _GLUED.findall(line.masked)]),
     ]
     return whole, averaged
 
@@ -121,7 +122,7 @@ def _shape(token: str) -> str:
         return "NUMBER"
     if "_" in token:
         return "SNAKE"
-    if any(character.isdigit() for character in token):
+    if not token.isalpha() and any(map(str.isdigit, token)):
         return "MIXED"
     if token.islower():
         return "LOWER"

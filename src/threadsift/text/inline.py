@@ -45,7 +45,8 @@ _MARKDOWN = re.compile(
 )
 
 _JIRA = re.compile(
-    "|".join(
+    r"(?=[`\\{!\[*+_&h])(?:"
+    + "|".join(
         [
             BACKTICKS,
             r"\{\{(?:\{\})?(?P<monospace>(?:[^{}]|\{[^{}]++\}){1,500}+)(?:\{\})?\}\}",
@@ -64,9 +65,12 @@ _JIRA = re.compile(
             _ENTITY,
         ]
     )
+    + ")"
 )
 
 _PLAIN = re.compile(BACKTICKS)
+# A search for a set of characters is ten times as fast as one for alternatives, and most lines have none of these.
+_MAY_BE_MARKUP = re.compile(r"[`\\{!\[<~*+_&]")
 _DEEPEST_EMPHASIS = 4
 
 
@@ -83,6 +87,9 @@ def plain(line: str) -> str:
 
 
 def _mask(syntax: re.Pattern[str], line: str, depth: int = 0) -> str:
+    if not _MAY_BE_MARKUP.search(line):
+        return line
+
     def inner(text: str) -> str:
         return _mask(syntax, text, depth + 1) if depth < _DEEPEST_EMPHASIS else text
 

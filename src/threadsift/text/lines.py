@@ -68,6 +68,7 @@ _MOST_WORDS_IN_UNDERLINED_HEADING = 6
 _LONGEST_LINE = 600
 
 _GAP = Line(Form.GAP)
+CODE_LINE = Line(Form.CODE)
 
 
 def read_lines(source: str, markup: Markup) -> Iterator[Line]:
@@ -82,7 +83,7 @@ def read_lines(source: str, markup: Markup) -> Iterator[Line]:
         if not content:
             yield _GAP
         elif content[0] == masks.BLOCK:
-            yield Line(Form.CODE)
+            yield CODE_LINE
         elif in_table:
             yield from _table_row(content, start, syntax)
         elif (

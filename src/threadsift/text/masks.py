@@ -22,7 +22,9 @@ _MARKS = re.compile(f"[{HIDDEN}-{BLOCK}]+")
 
 def prepare(source: str) -> str:
     """Free the control characters for use as marks, and end every line with a line feed."""
-    text = _CONTROLS.sub(" ", _INVISIBLE.sub(lambda match: "\ufeff" * len(match[0]), source))
+    text = source
+    if not source.replace("\n", "").replace("\r", "").isprintable():
+        text = _CONTROLS.sub(" ", _INVISIBLE.sub(lambda match: "\ufeff" * len(match[0]), source))
     return text.replace("\ufeff", HIDDEN).replace("\r\n", " \n").replace("\r", "\n")
 
 

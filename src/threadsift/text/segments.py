@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from threadsift.labels import Markup
 from threadsift.text import artifacts, inline, masks, templates
 from threadsift.text.boundaries import sentence_ranges
-from threadsift.text.lines import Form, Line, read_lines
+from threadsift.text.lines import CODE_LINE, Form, Line, read_lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,7 @@ _ENDS_MID_SENTENCE = re.compile(
     r"(?:,|\b(?:the|an?|of|to|in|for|and|or|with|that|is|are|be|by|from|as|if|when|but|which|my|I))$"
 )
 _OPENER = re.compile(r"(?:I|It|We|You|The|This|That|There|A|An|If|When|Please|But|So|Also|Is|Can|Thanks)\b")
+_TEXT_FORMS = (Form.TEXT, Form.ITEM)
 _LONGEST_RUN = 2000  # of lines held in memory to be judged together
 _WRAP_WIDTH = range(60, 101)
 _SHORTEST_WRAPPED_LINE = 30
@@ -55,7 +56,8 @@ def split_post(source: str, markup: Markup) -> Iterator[Segment]:
     is_alone = True
     for paragraph in _paragraphs(_judged(read_lines(source, markup))):
         if paragraph.form is Form.CODE:
-            held = held and replace(held, leads_into_code=True)
+            if held and not held.leads_into_code:
+                held = replace(held, leads_into_code=True)
             continue
         for segment in _segments(paragraph):
             if held:
@@ -70,11 +72,11 @@ def split_post(source: str, markup: Markup) -> Iterator[Segment]:
 
 def _judged(lines: Iterable[Line]) -> Iterator[Line]:
     """The lines, with pasted code and logs marked as code."""
-    for is_text, group in groupby(lines, key=lambda line: line.form in (Form.TEXT, Form.ITEM)):
+    for is_text, group in groupby(lines, key=lambda line: line.form in _TEXT_FORMS):
         if is_text:
             while run := list(islice(group, _LONGEST_RUN)):
                 for line, is_prose in zip(run, artifacts.judge(run), strict=True):
-                    yield line if is_prose else Line(Form.CODE)
+                    yield line if is_prose else CODE_LINE
         else:
             yield from group
 
@@ -93,7 +95,7 @@ def _paragraphs(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _continues(previous: Line, line: Line) -> bool:
-    if line.form is not Form.TEXT or previous.form not in (Form.TEXT, Form.ITEM):
+    if line.form is not Form.TEXT or previous.form not in _TEXT_FORMS:
         return False
     before, after = masks.visible(previous.masked), masks.visible(line.masked)
     if before.endswith(":") or not after:
@@ -109,6 +111,8 @@ def _continues(previous: Line, line: Line) -> bool:
 
 
 def _joined(lines: list[Line]) -> Line:
+    if len(lines) == 1:
+        return lines[0]
     pieces, end = [], lines[0].start
     for line in lines:
         pieces += [" " * (line.start - end), line.masked]
