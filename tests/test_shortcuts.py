@@ -79,6 +79,18 @@ def test_the_quick_look_spares_only_lines_without_markup(line):
         assert (inline.markdown(line), inline.jira(line), inline.plain(line)) == quick
 
 
+@given(st.text("ab \t\xa0\u3000\x00\x01"))
+def test_visible_text_has_single_spaces_and_no_marks(masked):
+    assert masks.visible(masked) == " ".join(re.sub("[\x00\x01]", "", masked).split())
+
+
+def test_analyzing_a_file_imports_nothing_that_it_does_not_use(run, demo, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imported = set(re.findall(r"\| +(\w+)$", run("analyze", demo).stderr, re.MULTILINE))
+    assert "onnxruntime" in imported
+    assert not imported & {"rich", "httpx", "jinja2", "sqlite3", "torch"}
+
+
 def test_no_printable_character_needs_masking():
     printable = "".join(filter(str.isprintable, map(chr, range(0x110000))))
     assert masks.prepare(printable + "\t") == masks.prepare(printable) + "\t"

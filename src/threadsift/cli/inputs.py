@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 
 from threadsift.cli.streams import warn
-from threadsift.cli.sync_progress import sync_progress
 from threadsift.errors import ThreadsiftError
 from threadsift.model.analyzer import Analyzer
-from threadsift.sources import Hints, Selection, Sync, Tally, is_live, read, source_name
+from threadsift.sources import Hints, Selection, Sync, Tally, Watcher, is_live, read, source_name
 from threadsift.threads import Analysis, Thread
 
 _MOST_WARNINGS = 10
@@ -26,7 +26,7 @@ def read_threads(options: Namespace) -> Iterator[Thread]:
     )
     selection = Selection(state=options.state, since=options.since, limit=options.limit)
     tally = Tally()
-    with sync_progress() as watcher:
+    with _watching(options.sources) as watcher:
         sync = Sync(
             refresh=options.refresh,
             offline=options.offline,
@@ -45,6 +45,14 @@ def read_analyses(options: Namespace, analyzer: Analyzer, *, keep_analyzed: bool
     from threadsift.store.analyses import analyze_with_store
 
     return analyze_with_store(analyzer, threads, keep_analyzed=keep_analyzed)
+
+
+def _watching(sources: list[str]) -> AbstractContextManager[Watcher]:
+    if not any(map(is_live, sources)):
+        return nullcontext(Watcher())
+    from threadsift.cli.sync_progress import sync_progress
+
+    return sync_progress()
 
 
 def _with_closing_line(threads: Iterator[Thread], tally: Tally, sources: list[str]) -> Iterator[Thread]:

@@ -5,30 +5,38 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
-
-from rich.console import Console
-from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+from typing import TYPE_CHECKING, TypeVar
 
 from threadsift.errors import ThreadsiftError
 from threadsift.reports.untrusted import inert
 
+if TYPE_CHECKING:
+    from rich.console import Console  # imported on use: it is a tenth of the time that one issue takes
+
 _Item = TypeVar("_Item")
 
 
-class _Output(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError
+@contextmanager
+def output() -> Iterator["Console"]:
+    """As `plain_output`, with a console for the results."""
+    from rich.console import Console
+
+    class Output(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
+    with plain_output():
+        yield Output(highlight=False)
 
 
 @contextmanager
-def output() -> Iterator[Console]:
-    """The console for a command's results. An error ends the command with one sentence, a closed pipe with none."""
+def plain_output() -> Iterator[None]:
+    """Around a command's work. An error ends the command with one sentence, a closed pipe with none."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
-            yield _Output(highlight=False)
+            yield
         finally:
             sys.stdout.flush()
     except ThreadsiftError as error:
@@ -49,6 +57,9 @@ def with_progress(items: Iterable[_Item], *, shown: bool = True) -> Iterator[_It
     if not (shown and sys.stderr.isatty()):
         yield from items
         return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
     columns = SpinnerColumn(), "{task.completed:,.0f} threads", TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         task = progress.add_task("", total=None)

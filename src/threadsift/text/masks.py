@@ -30,7 +30,9 @@ def prepare(source: str) -> str:
 
 def visible(masked: str) -> str:
     """The text as a person reads it."""
-    return " ".join((masked if masked.isprintable() else _MARKS.sub("", masked)).split())
+    if masked.isprintable() and "  " not in masked:
+        return masked.strip()
+    return " ".join(_MARKS.sub("", masked).split())
 
 
 def hide(match: re.Match[str]) -> str:

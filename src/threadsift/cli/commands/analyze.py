@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from threadsift.cli.inputs import read_analyses
-from threadsift.cli.streams import output, with_progress
+from threadsift.cli.streams import plain_output, with_progress
 from threadsift.errors import ThreadsiftError
 from threadsift.model.analyzer import Analyzer
 from threadsift.records import to_record
@@ -17,7 +17,7 @@ from threadsift.threads import OPENING_PARTS, Analysis
 
 
 def run(options: Namespace) -> None:
-    with output():
+    with plain_output():
         analyses = read_analyses(options, Analyzer(options.model), keep_analyzed=False)
         analyses = with_progress(analyses, shown=bool(options.similar) or not sys.stdout.isatty())
         for record in _with_similar(analyses, options.similar) if options.similar else map(to_record, analyses):
