@@ -18,12 +18,6 @@ def read_threads(options: Namespace) -> Iterator[Thread]:
 
     Ends with a line that counts what was read and skipped. To find no thread at all is an error.
     """
-    hints = Hints(
-        title_column=options.title_column,
-        body_column=options.body_column,
-        date_order=options.date_order,
-        encoding=options.encoding,
-    )
     selection = Selection(state=options.state, since=options.since, limit=options.limit)
     tally = Tally()
     with _watching(options.sources) as watcher:
@@ -34,8 +28,17 @@ def read_threads(options: Namespace) -> Iterator[Thread]:
             thread_id=getattr(options, "thread_id", None),
             watcher=watcher,
         )
-        threads = read(*options.sources, hints=hints, tally=tally, selection=selection, sync=sync)
+        threads = read(*options.sources, hints=hints_of(options), tally=tally, selection=selection, sync=sync)
     return _with_closing_line(threads, tally, options.sources)
+
+
+def hints_of(options: Namespace) -> Hints:
+    return Hints(
+        title_column=options.title_column,
+        body_column=options.body_column,
+        date_order=options.date_order,
+        encoding=options.encoding,
+    )
 
 
 def read_analyses(options: Namespace, analyzer: Analyzer, *, keep_analyzed: bool) -> Iterator[Analysis]:

@@ -26,7 +26,7 @@ class _Entry:
 
 def combined(found: Iterator[Found], run: Run) -> Iterator[Thread]:
     """One file streams. Several are read to the end first, since the last may hold a newer copy of any thread."""
-    found = ((origin, _with_id(thread)) for origin, thread in _with_collected(found, run))
+    found = ((origin, with_id(thread)) for origin, thread in _with_collected(found, run))
     if run.is_one_file:
         yield from (thread for _, thread in found)
     else:
@@ -35,7 +35,7 @@ def combined(found: Iterator[Found], run: Run) -> Iterator[Thread]:
         loose.count_the_rest(run.tally)
 
 
-def _with_id(thread: Thread) -> Thread:
+def with_id(thread: Thread) -> Thread:
     """A tracker's record may have been trimmed of its id."""
     if thread.id:
         return thread

@@ -18,7 +18,9 @@ from typing import IO, Any
 from threadsift.errors import SourceError
 from threadsift.sources.combining import Found
 from threadsift.sources.formats import read_content
+from threadsift.sources.parquet import PARQUET_MARK, read_parquet
 from threadsift.sources.reading import NotAnExportError, Origin, Run, Skip, source_name
+from threadsift.sources.results import PLAN_FILE, read_results
 from threadsift.sources.tables.workbook import read_workbook
 from threadsift.threads import Thread
 
@@ -26,7 +28,7 @@ _HEAD_BYTES = 4096
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _ZIP = b"PK\x03\x04"
 _IN_A_WORKBOOK = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_HIDDEN = re.compile(r"\.|~\$|__MACOSX$")
+HIDDEN = re.compile(r"\.|~\$|(?:__MACOSX|_SUCCESS|_metadata|_common_metadata)$")
 _ABOUT_THE_FOLDER = re.compile(r"(?:readme|licen[cs]e|copying|notice|changelog)(?:\.(?:md|txt|rst))?", re.IGNORECASE)
 
 
@@ -58,9 +60,13 @@ def _read_folder(folder: Path, run: Run) -> Iterator[Found]:
         raise SourceError(f"{error.filename} cannot be read: {error.strerror}.")
 
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = sorted((name for name in folders if not _HIDDEN.match(name)), key=_natural_order)
-        for name in sorted(names, key=_natural_order):
-            if not _HIDDEN.match(name) and (path := Path(parent, name)).is_file():
+        if PLAN_FILE in names:
+            folders.clear()
+            yield from read_results(Path(parent), run, _read_file)
+            continue
+        folders[:] = sorted((name for name in folders if not HIDDEN.match(name)), key=natural_order)
+        for name in sorted(names, key=natural_order):
+            if not HIDDEN.match(name) and (path := Path(parent, name)).is_file():
                 origin = Origin(str(path), path, path.relative_to(folder).as_posix(), run)
                 yield from _among_others(_read_file(origin), origin)
 
@@ -87,12 +93,14 @@ def _read_stream(stream: IO[bytes], origin: Origin, *, may_hold_files: bool) -> 
     head, stream = _peek(stream)
     if head.startswith(b"\x1f\x8b"):
         head, stream = _peek(gzip.GzipFile(fileobj=stream))
-    if not head.startswith((_ZIP, _OLD_EXCEL)):
+    if not head.startswith((_ZIP, _OLD_EXCEL, PARQUET_MARK)):
         yield from _counted(read_content(stream, head, origin), origin)
         return
     with tempfile.TemporaryFile() as copy:  # these formats are read from their end
         shutil.copyfileobj(stream, copy)
-        if head.startswith(_OLD_EXCEL) or _IN_A_WORKBOOK.intersection(zipfile.ZipFile(copy).namelist()):
+        if head.startswith(PARQUET_MARK):
+            yield from _counted(read_parquet(copy, origin), origin)
+        elif head.startswith(_OLD_EXCEL) or _IN_A_WORKBOOK.intersection(zipfile.ZipFile(copy).namelist()):
             yield from _counted(read_workbook(copy, origin), origin)
         elif may_hold_files and "[Content_Types].xml" not in (archive := zipfile.ZipFile(copy)).namelist():
             yield from _read_archive(archive, origin)
@@ -101,9 +109,11 @@ def _read_stream(stream: IO[bytes], origin: Origin, *, may_hold_files: bool) -> 
 
 
 def _read_archive(archive: zipfile.ZipFile, origin: Origin) -> Iterator[Found]:
-    for member in sorted(archive.infolist(), key=lambda member: _natural_order(member.filename)):
+    if any(PurePath(name).name == PLAN_FILE for name in archive.namelist()):
+        raise SourceError(f"{origin.name} holds a folder of results. Unpack it, so that it can be checked.")
+    for member in sorted(archive.infolist(), key=lambda member: natural_order(member.filename)):
         path = PurePath(member.filename)
-        if member.is_dir() or any(map(_HIDDEN.match, path.parts)):
+        if member.is_dir() or any(map(HIDDEN.match, path.parts)):
             continue
         inner = replace(origin, name=f"{origin.name}/{path}", path=None, short_name=member.filename)
         try:
@@ -134,7 +144,7 @@ def _explained(origin: Origin) -> Iterator[None]:
         raise SourceError(f"{origin.name} cannot be read: {error.strerror}.") from None
 
 
-def _natural_order(name: str) -> str:
+def natural_order(name: str) -> str:
     """Page 2 comes before page 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 

@@ -28,7 +28,7 @@ class _UnknownRecordError(RecordError):
 def read_json_threads(text: Text, origin: Origin) -> Iterator[Thread]:
     for count, (line, value) in enumerate(json_records(Cursor(text.chunks, origin)), start=1):
         try:
-            if thread := _thread(value, origin):
+            if thread := record_thread(value, origin):
                 yield thread
         except RecordError as error:
             is_foreign = count == 1 and isinstance(error, _UnknownRecordError)
@@ -36,7 +36,7 @@ def read_json_threads(text: Text, origin: Origin) -> Iterator[Thread]:
             raise (NotAnExportError if is_foreign else SourceError)(message) from None
 
 
-def _thread(record: Any, origin: Origin) -> Thread | None:
+def record_thread(record: Any, origin: Origin) -> Thread | None:
     """None for a record that is left out, or kept to be joined to others."""
     run, tally = origin.run, origin.run.tally
     if not isinstance(record, dict):
@@ -53,9 +53,11 @@ def _thread(record: Any, origin: Origin) -> Thread | None:
     elif gitlab.is_note(record):
         tally.skip(Skip.STRAY_COMMENT)
     elif "title" not in record and isinstance(inner := record.get("issue") or record.get("discussion"), dict):
-        return _thread(inner | ({"comments": record["comments"]} if records_at(record, "comments") else {}), origin)
+        return record_thread(
+            inner | ({"comments": record["comments"]} if records_at(record, "comments") else {}), origin
+        )
     elif "body" not in record and at(content := record.get("content"), "title"):  # an item of a GitHub project
-        return _thread({"__typename": at(content, "type")} | record["content"], origin)
+        return record_thread({"__typename": at(content, "type")} | record["content"], origin)
     elif review := flat_review(record):
         return flat_thread(review, origin)
     elif jira.is_issue(record):

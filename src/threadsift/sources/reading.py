@@ -45,6 +45,7 @@ class Skip(Enum):
     STRAY_COMMENT = "comment without its thread", "comments without their thread"
     STORE_REPLY = "reply to a review", "replies to reviews"
     NO_TEXT = "row with no text", "rows with no text"
+    BAD_RECORD = "bad record", "bad records"
     REPEAT = "repeat", "repeats"
     FILE = "file", "files"
 
@@ -137,7 +138,7 @@ class Origin:
 
 def source_name(source: str | os.PathLike[str]) -> str:
     """As messages give it. A URL goes without the parts that may hold a password or a key."""
-    if url := re.match(r"(https?://)(?:[^/]*@|[^/:]*:(?!\d+/).*@)?([^?#]*)", os.fspath(source), re.IGNORECASE):
+    if url := re.match(r"([a-z][\w+.-]+://)(?:[^/]*@|[^/:]*:(?!\d+/).*@)?([^?#]*)", os.fspath(source), re.IGNORECASE):
         return url[1] + url[2]
     return "standard input" if source == "-" else os.fspath(source)
 

@@ -55,6 +55,18 @@ def declare(command: AddCommand) -> None:
         help="add each thread's N nearest others; output starts once all are read",
     )
     add_model(analyze)
+    cluster = analyze.add_argument_group("for millions of threads, in JSON Lines or Parquet (needs the ray extra)")
+    cluster.add_argument(
+        "--ray",
+        nargs="?",
+        const="local",
+        type=_ray_address,
+        metavar="ADDRESS",
+        help="run on the Ray cluster at HOST:PORT, or auto; with no address, on a Ray of its own on this machine",
+    )
+    cluster.add_argument(
+        "-o", "--output", metavar="DIR", help="the folder or URI for --ray's results; a second run finishes the first"
+    )
 
     show = command("show", "Show one thread: a brief, then every sentence with its labels.")
     add_sources(show, several=False)
@@ -74,6 +86,15 @@ def _report_file(text: str) -> Path:
     if not format_named(Path(text).suffix[1:]):
         raise ArgumentTypeError(f"{text!r} ends in none of {_ENDINGS}. For standard output, use --format")
     return Path(text)
+
+
+def _ray_address(text: str) -> str:
+    address = re.fullmatch(r"auto|local|(?:[\w.-]+|\[[\da-fA-F:]+\]):([0-9]{1,5})", text.strip())
+    if address and int(address[1] or 0) < 65536:
+        return address[0]
+    if "://" in text:
+        raise ArgumentTypeError("give HOST:PORT or auto, and run this on a node or with `ray job submit`")
+    raise ArgumentTypeError(f"{text!r} is neither HOST:PORT nor auto. Put the sources before --ray")
 
 
 def _score(text: str) -> float:

@@ -18,6 +18,11 @@ from threadsift.threads import OPENING_PARTS, Analysis
 
 def run(options: Namespace) -> None:
     with plain_output():
+        if options.ray or options.output:
+            from threadsift.cli.on_ray import analyze_on_ray
+
+            analyze_on_ray(options)
+            return
         analyses = read_analyses(options, Analyzer(options.model), keep_analyzed=False)
         analyses = with_progress(analyses, shown=bool(options.similar) or not sys.stdout.isatty())
         for record in _with_similar(analyses, options.similar) if options.similar else map(to_record, analyses):
