@@ -18,7 +18,7 @@ REPOSITORIES = ("facebook/react", "tensorflow/tensorflow", "microsoft/vscode", "
 # From the competition's repository: output/fasttext/, output/roberta/, and for SetFit the README.
 _PUBLISHED = {
     "fastText, published": (0.7876, 0.7063, 0.7275, 0.6618, 0.7088),
-    "RoBERTa, published": (0.8441, 0.8585, 0.7643, 0.7526, 0.7422),
+    "RoBERTa, published": (0.8441, 0.85845, 0.7643, 0.7526, 0.7422),
     "SetFit, published": (0.8718, 0.8644, 0.8262, 0.7555, 0.8173),
 }
 _NAMES = {
