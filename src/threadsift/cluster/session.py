@@ -65,11 +65,13 @@ def ray_session(address: str, cores: int, model_bytes: int) -> Iterator[None]:
     is_local = address == LOCAL
     if address not in (LOCAL, "auto"):
         _check_reachable(address)
-    with discreet_ray(own_nodes=is_local) as ray, redirect_stdout(sys.stderr):  # where Ray tells of lost workers
+    # Ray tells of lost workers on standard output. It keeps the stream until exit, so not a progress bar's stand-in.
+    with discreet_ray(own_nodes=is_local) as ray, redirect_stdout(sys.__stderr__):
         own = node_options(cores, model_bytes) | {"_node_ip_address": LOOPBACK} if is_local else {}
         try:
             try:
-                ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
+                with _without_standard_error():
+                    ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
             except Exception as error:  # Ray has no narrower base class
                 cause = str(error).strip().partition("\n")[0].rstrip(".")
                 if is_local:
@@ -79,6 +81,19 @@ def ray_session(address: str, cores: int, model_bytes: int) -> Iterator[None]:
             yield
         finally:
             ray.shutdown(wait_for_processes=True)
+
+
+@contextmanager
+def _without_standard_error() -> Iterator[None]:
+    """Ray's core announces its log level there, past Python's logging."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
 
 
 def _check_reachable(address: str) -> None:
