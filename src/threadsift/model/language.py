@@ -13,6 +13,7 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
 from threadsift.text import Segment, masks
 from threadsift.text.templates import without_prefix
 
@@ -36,6 +37,8 @@ _MOST_WORDS_IN_SHORT_TEXT = 6
 _LEAST_FOREIGN_SHARE = 0.5
 _MOST_SENTENCES = 200
 _WORD_STARTS = ("", "Ġ", "▁")  # as WordPiece, byte-level BPE and SentencePiece mark them
+_LARGEST_ENGLISH_VOCABULARY = 60_000
+_LEAST_CHANCE_OF_KNOWN = 0.05
 
 
 def foreign_language(
@@ -61,14 +64,35 @@ def foreign_language(
     text = " ".join(doubtful)
     language, confidence = _identifier().classify(text)
     is_sure = has_other_script or confidence >= _least_confidence(text, is_known_word)
-    return str(language) if is_sure and language not in languages else None
+    return str(language) if is_sure and language not in languages and not _may_be_known(text, languages) else None
+
+
+def language_codes() -> set[str]:
+    """Those that can be recognised."""
+    return set(_identifier().nb_classes) - {"zxx"}  # which stands for "no language"
 
 
 @lru_cache(maxsize=20_000)
 def knows_word(tokenizer: Tokenizer, word: str) -> bool:
-    """Whether the vocabulary has the word whole."""
+    """Whether an English vocabulary has the word whole. To a multilingual one, German would look English too."""
+    tokenizer = _in_english(tokenizer)
     word = (tokenizer.normalizer.normalize_str(word) if tokenizer.normalizer else word).strip()
     return any(tokenizer.token_to_id(start + word) is not None for start in _WORD_STARTS)
+
+
+@lru_cache(maxsize=8)
+def _in_english(tokenizer: Tokenizer) -> Tokenizer:
+    if tokenizer.get_vocab_size(with_added_tokens=False) <= _LARGEST_ENGLISH_VOCABULARY:
+        return tokenizer
+    return Tokenizer.from_file(str(BUNDLED_FOLDER / TOKENIZER_FILE))
+
+
+def _may_be_known(text: str, languages: Collection[str]) -> bool:
+    """A few words are easily taken for a close relative's: Danish for Norwegian, Chinese for Japanese."""
+    others = set(languages) - {"en"}
+    if not others:
+        return False
+    return sum(chance for code, chance in _identifier().rank(text) if code in others) >= _LEAST_CHANCE_OF_KNOWN
 
 
 def _least_confidence(text: str, is_known_word: Callable[[str], bool]) -> float:

@@ -26,7 +26,14 @@ _LOG_PREFIX = re.compile(r"npm (?:ERR!|WARN|error)|\[(?:ERROR|WARN|INFO|DEBUG)\]
 # Whoever marks the code in a line has written the words around it.
 _WORDS_AROUND_CODE = re.compile(r"[A-Za-z'’]++[ ,]++[a-z](?:[A-Za-z'’ ,.:?!\x00]++|\x01[^\x02]*+\x02)++")
 _ENDS_IN_WORDS = re.compile(r"(?: [a-z]+,?){2}$")
-_NOT_LATIN_LETTER = re.compile(r"[^\W\d_a-zA-Z]|[\U0001f300-\U0001faff]")
+# Indic and Thai vowel signs are no letters to `\w`.
+_NOT_LATIN_LETTER = re.compile(r"[^\W\d_a-zA-Z]|[\u0900-\u0eff\U0001f300-\U0001faff]")
+_OTHER_SCRIPT = r"[\u0370-\u1dff\u3040-\u9fff\uac00-\ud7af]"
+_QUOTED_OR_COMMENT = re.compile(r""""[^"]*+"|'[^']*+'|(?:(?<!\S)#|(?<!:)//|/\*).*""")
+_TIME_OR_SENDER = re.compile(r"^\W{0,3}(?:\d\d-\d\d )?\d\d:\d\d:\d\d|\w>:$")
+_FEWEST_LETTERS_AROUND_NAMES = 4
+_WRITTEN_AROUND = re.compile(rf"^{_OTHER_SCRIPT}|{_OTHER_SCRIPT}[，？！]")
+_OPENS_IN_SPANISH = re.compile(r"(?<!\S)[¿¡][^\W\d]{2}|(?<!\S)[¿¡][AYO] ")
 _GRAMMAR_WORDS = frozenset(
     re.findall(r"\w+", "i we you it my the a an to of is are was be have that but so when would should can with")
 )
@@ -97,14 +104,25 @@ def _score(line: Line, previous: Line | None) -> float:
         return -_STRONGEST
     if masks.CODE_OPEN in line.masked and _WORDS_AROUND_CODE.fullmatch(line.masked):
         return _STRONGEST / 2
-    # The weights know English only. Emoji are kept, and other scripts too, so that their language can be named.
-    if not line.masked.isascii() and len(_NOT_LATIN_LETTER.findall(line.masked)) > len(line.masked) / 4:
+    if not line.masked.isascii() and _is_in_other_language(line.masked):
         return _STRONGEST / 2
     words, weights = _model()
     whole, averaged = features(line, previous, words)
     score = sum(map(weights.get, whole, repeat(0.0)))
     score += sum(map(weights.get, averaged, repeat(0.0))) * share(averaged)
     return max(-_STRONGEST, min(_STRONGEST, score + _PROSE_BIAS))
+
+
+def _is_in_other_language(masked: str) -> bool:
+    """The weights know English only. They pass most prose in Latin letters by its shape. Emoji are kept too."""
+    if _TIME_OR_SENDER.search(masked):
+        return False
+    if len(_NOT_LATIN_LETTER.findall(masked)) > len(masked) / 4 or _OPENS_IN_SPANISH.search(masked):
+        return True
+    # Commands and products keep their English names, and may take up most of a sentence.
+    own_words = _QUOTED_OR_COMMENT.sub("", masked)
+    is_enough = len(re.findall(_OTHER_SCRIPT, own_words)) >= _FEWEST_LETTERS_AROUND_NAMES
+    return is_enough and _WRITTEN_AROUND.search(masks.visible(own_words)) is not None
 
 
 @lru_cache(maxsize=20_000)
