@@ -3,12 +3,13 @@ import json
 import re
 import subprocess
 import sys
+from functools import partial
 
 import pytest
+from in_process import call_in_process
 from made_up_labels import labelled_record
 
 from threadsift import Analyzer, Kind, Role, Thread, read
-from threadsift.cli import main
 from threadsift.model import manifest
 from threadsift.training import saving
 from threadsift.training.holdout import hold_back
@@ -18,19 +19,7 @@ RECORDS = [labelled_record(number) for number in range(40)]
 
 @pytest.fixture
 def call(monkeypatch, capsys):
-    """Runs a command in this process, which has PyTorch loaded already."""
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["threadsift", *map(str, arguments)])
-        monkeypatch.setenv("TOKENIZERS_PARALLELISM", "false")
-        status = 0
-        try:
-            main()
-        except SystemExit as stop:
-            status = stop.code
-        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
-
-    return call
+    return partial(call_in_process, monkeypatch, capsys)
 
 
 @pytest.fixture
@@ -112,14 +101,10 @@ def test_the_encoder_stays_in_floating_point_where_int8_disagrees(train, jsonl, 
     assert [a.kind for a in Analyzer(tmp_path / "model").analyze(read(jsonl(*RECORDS[:2])))] == ["feature", "bug"]
 
 
-def test_a_model_judges_the_language_that_it_was_taught(train, jsonl, tmp_path):
-    titles = {"feature": "请增加导出笔记的功能", "bug": "打开笔记的时候程序崩溃了"}
-    records = [{"id": f"{kind}{n}", "title": title, "kind": kind} for kind, title in titles.items() for n in range(6)]
-    records[0]["sentences"] = [{"part": 0, "start": 5, "end": 9, "role": "intent"}]
-    assert "cover no sentence: 1, the first in thread feature0" in train(records).stderr
-    analyzer = Analyzer(tmp_path / "model")
-    assert not any(analysis.abstained for analysis in analyzer.analyze(read(jsonl(*records))))
-    assert analyzer.thresholds == {"confident_request": 1.0}
+def test_a_label_that_covers_no_sentence_is_reported(train, tmp_path):
+    stray = RECORDS[0] | {"sentences": [{"part": 0, "start": 500, "end": 509, "role": "intent"}]}
+    assert "cover no sentence: 1, the first in thread made-up/notes#0" in train([stray, *RECORDS[1:12]]).stderr
+    assert Analyzer(tmp_path / "model").thresholds == {"confident_request": 1.0}
 
 
 def test_tune_keeps_the_best_of_each_grid_in_turn(call, jsonl, tiny_encoder, tmp_path):

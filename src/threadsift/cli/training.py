@@ -1,30 +1,35 @@
-"""What `train` and `tune` share. It needs the train extra."""
+"""From the options of `train` and `tune` to a lesson. It needs the train extra."""
 
 from argparse import Namespace
 from dataclasses import fields, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-
-from rich.console import Console
+from tempfile import TemporaryFile
 
 from threadsift.cli.inputs import read_threads
+from threadsift.cli.labelling import kind_map, tell
 from threadsift.cli.streams import warn
 from threadsift.errors import ThreadsiftError
-from threadsift.evaluation import evaluate, has_labels
+from threadsift.evaluation import has_labels
 from threadsift.model import manifest
-from threadsift.model.analyzer import Analyzer
-from threadsift.reports.evaluation import print_evaluation
 from threadsift.threads import Thread
-from threadsift.training.lesson import HOW_TO_LABEL, Lesson, prepare
-from threadsift.training.network import Network
-from threadsift.training.recipes import PRESETS, Recipe
-from threadsift.training.saving import save
-from threadsift.training.trainers import trainer_for
+from threadsift.training.adapting import AdaptingTrainer
+from threadsift.training.evidence import Evidence, Predictions, gather
+from threadsift.training.languages import check_codes, check_vocabulary
+from threadsift.training.lesson import HOW_TO_LABEL, Lesson, about_foreign, prepare
+from threadsift.training.recipes import ADAPT, OURS, PRESETS, Recipe
+from threadsift.training.trainers import DemarTrainer, OurTrainer, Trainer
+
+FIXED_NETWORK = "Adapting keeps the bundled model's --encoder and --hidden. To choose them, give --preset threadsift."
 
 
 def recipe_from(options: Namespace) -> Recipe:
+    preset = PRESETS[options.preset] if options.preset else OURS if options.encoder else ADAPT
     given = {field.name: getattr(options, field.name, None) for field in fields(Recipe)}
-    return replace(PRESETS[options.preset], **{name: value for name, value in given.items() if value is not None})
+    if preset.adapts and (given["encoder"] or given["hidden"]):
+        raise ThreadsiftError(FIXED_NETWORK)
+    given["languages"] = tuple(options.languages or ())
+    check_codes(options.languages or ())
+    return replace(preset, **{name: value for name, value in given.items() if value is not None})
 
 
 def model_folder(path: Path) -> Path:
@@ -43,18 +48,24 @@ def model_folder(path: Path) -> Path:
 
 
 def read_lesson(options: Namespace, recipe: Recipe) -> Lesson:
-    threads = list(read_threads(options))
+    trainer = _trainer(recipe)
+    check_vocabulary(trainer.tokenizer, recipe.languages, recipe.encoder or "the bundled model")
+    evidence = _read_labelled(options, recipe)
+    threads = _without_lone_kind(evidence) if recipe.adapts else evidence.threads
     held_back = None
     if options.validation:
         whole = {"sources": [options.validation], "state": "all", "since": None, "limit": None}
-        held_back = _labelled(list(read_threads(Namespace(**vars(options) | whole))))
-    labelled = _labelled(threads)
-    lesson = prepare(trainer_for(recipe), recipe, labelled, held_back)
-    unused = len(threads) - len(lesson.examples) - (0 if held_back else len(lesson.held_back))
+        held_back = list(filter(has_labels, _read_labelled(Namespace(**vars(options) | whole), recipe).threads))
+    lesson = prepare(trainer, recipe, threads, held_back)
+    taught = sum(example.has_labels for example in lesson.examples)
+    unused = len(threads) - taught - lesson.foreign.total() - (0 if held_back else len(lesson.held_back))
+    newest = "the newest " if recipe.adapts and not held_back else ""
     warn(
-        f"Training on {len(lesson.examples):,} threads, and validating on {len(lesson.held_back):,}."
+        f"Training on {taught:,} threads, and validating on {newest}{len(lesson.held_back):,}."
         + (f" Left out, with no prose or no label to learn: {unused:,}." if unused else "")
     )
+    if lesson.foreign:
+        warn(about_foreign(lesson.foreign))
     if lesson.stray_spans:
         warn(
             f"Labels left out because their offsets cover no sentence: {len(lesson.stray_spans):,}, the first "
@@ -63,27 +74,36 @@ def read_lesson(options: Namespace, recipe: Recipe) -> Lesson:
     return lesson
 
 
-def publish(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
-    """Write the model folder, and score what was written. A model that is there stays until the new one is whole."""
-    # Inside the folder if it exists, since it may be a volume of its own.
-    with TemporaryDirectory(dir=folder if folder.exists() else folder.resolve().parent, prefix=".") as staging:
-        saved = save(lesson, network, recipe, Path(staging))
-        folder.mkdir(exist_ok=True)
-        for name in manifest.FILES:
-            Path(staging, name).replace(folder / name)
-    form = "int8" if saved.is_int8 else "floating point, larger and slower, since int8 changed too many labels"
-    warn(
-        f"The encoder is in {form}. The folder gives the same labels as the network for {saved.agreement:.1%} or more."
+def _trainer(recipe: Recipe) -> Trainer:
+    if recipe.adapts:
+        return AdaptingTrainer()
+    return DemarTrainer(recipe.encoder) if recipe.preset == "demar" else OurTrainer(recipe.encoder)
+
+
+def _read_labelled(options: Namespace, recipe: Recipe) -> Evidence:
+    """A new model has no answers of its own to keep, so the predictions that nobody corrected stand in for those."""
+    unread = Predictions.DROPPED if recipe.adapts else Predictions.KEPT
+    predictions = Predictions.REVIEWED if options.reviewed else unread
+    evidence = gather(read_threads(options), kind_map(options), predictions)
+    tell(evidence, options, predictions)
+    if not any(map(has_labels, evidence.threads)):
+        raise ThreadsiftError(f"None of the {len(evidence.threads):,} threads has a label. {HOW_TO_LABEL}")
+    if predictions is Predictions.DROPPED and any(evidence.corrected.values()):
+        warn("A correction is where the old model was wrong, so before and after will flatter the new one.")
+    return evidence
+
+
+def _without_lone_kind(evidence: Evidence) -> list[Thread]:
+    """From requests alone, the model would learn that everything is one."""
+    kinds = {thread.kind for thread in evidence.threads if thread.kind}
+    if len(kinds) != 1 or evidence.corrected["kind"]:
+        return evidence.threads
+    cause = (
+        f"The only kind among the labels is {kinds.pop()}, and kinds take two to learn. "
+        "Give --map for another, or --unlabelled KIND if the threads without a label are all of one kind."
     )
-    if untaught := [task for task, labels in lesson.labels(recipe).items() if not labels]:
-        warn(f"The model gives null for what it did not learn: {', '.join(untaught)}.")
-    analyzer, threads = Analyzer(folder), lesson.held_back_threads
-    console.out("On the validation threads:\n")
-    print_evaluation(evaluate(zip(threads, analyzer.analyze(threads), strict=True), analyzer.labels), console)
-    warn(f"Wrote the model. Use it with: --model {folder}")
-
-
-def _labelled(threads: list[Thread]) -> list[Thread]:
-    if found := list(filter(has_labels, threads)):
-        return found
-    raise ThreadsiftError(f"None of the {len(threads):,} threads has a label. {HOW_TO_LABEL}")
+    threads = [replace(thread, kind=None) for thread in evidence.threads]
+    if not any(map(has_labels, threads)):
+        raise ThreadsiftError(cause)
+    warn(cause)
+    return threads

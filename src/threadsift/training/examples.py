@@ -36,15 +36,20 @@ def to_examples(
     *,
     coarse_roles: bool = False,
     sentences_for_kind: int = _SENTENCES_FOR_KIND,
+    least_units: int = 0,
     **weights: Any,
 ) -> list[Example]:
-    """With `coarse_roles`, "explanation" stands for that or for current behavior, as in Shi et al.'s data."""
+    """With `coarse_roles`, "explanation" stands for that or for current behavior, as in Shi et al.'s data.
+
+    The first `least_units` of each thread are kept whether they have labels or not.
+    """
     examples = []
     for thread in threads:
         units = list(read_units(thread))
         overlaps = best_overlaps(thread.sentences, [(u.part, u.segment.start, u.segment.end) for u in units])
         spans = [None if unit.segment.is_heading else span for unit, span in zip(units, overlaps, strict=True)]
-        if length := _useful_length(units, spans, sentences_for_kind if thread.kind else 0):
+        useful = _useful_length(units, spans, sentences_for_kind if thread.kind else 0)
+        if length := max(useful, min(least_units, len(units))):
             examples.append(
                 Example(
                     thread.id,

@@ -1,66 +1,107 @@
 """A person's labelled threads, made ready for a trainer."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from threadsift.errors import ThreadsiftError
+from threadsift.evaluation import has_labels
 from threadsift.labels import LABELS
 from threadsift.overlap import best_overlaps
 from threadsift.threads import Sentence, Thread
-from threadsift.training import demar
-from threadsift.training.examples import Example, to_examples
-from threadsift.training.holdout import hold_back
+from threadsift.training.examples import Example
+from threadsift.training.holdout import hold_back, hold_back_newest
+from threadsift.training.languages import can_read, language_outside
 from threadsift.training.recipes import Recipe
 from threadsift.training.trainers import Trainer
 
-HOW_TO_LABEL = 'A thread needs a "kind", or "sentences" with a "role" or an "info_type". Correct the output of analyze.'
+HOW_TO_LABEL = (
+    'A thread needs a label that --map knows, a "kind", or "sentences" with a "role" or an "info_type". '
+    "Correct the output of analyze."
+)
+_LEAST_SHARE_OF_A_LANGUAGE = 0.05
 
 
 @dataclass(frozen=True)
 class Lesson:
     trainer: Trainer
     examples: list[Example]
+    """Those with no label are there to be answered as before."""
+
     held_back: list[Example]
     held_back_threads: list[Thread]
-    stray_spans: list[str]
+    languages: list[str]
+    stray_spans: list[str] = field(default_factory=list)
     """For each labelled span that overlaps no sentence, its thread's id."""
 
+    foreign: Counter[str] = field(default_factory=Counter)
+    """By language, the threads that were left out because the model will abstain on them."""
+
     def labels(self, recipe: Recipe) -> dict[str, list[str]]:
-        """By task, the labels that the examples teach. A task needs two, and a share of the loss."""
+        """By task, the labels that the examples teach. A task needs a share of the loss, and a new model two labels."""
         seen: dict[str, set[str | None]] = {
             "kind": {example.kind for example in self.examples},
             "role": {role for example in self.examples for roles in example.roles for role in roles},
             "info_type": {info_type for example in self.examples for info_type in example.info_types},
         }
+        fewest = 1 if recipe.adapts else 2
         known = {task: [label for label in labels if label in seen[task]] for task, labels in LABELS.items()}
-        return {task: labels if len(labels) > 1 and task in recipe.tasks else [] for task, labels in known.items()}
+        return {task: found if len(found) >= fewest and task in recipe.tasks else [] for task, found in known.items()}
 
 
 def prepare(trainer: Trainer, recipe: Recipe, threads: Sequence[Thread], held_back: Sequence[Thread] | None) -> Lesson:
-    """Without `held_back`, it takes some of `threads`."""
+    """Without `held_back`, it takes some of `threads`. With it, a thread that is in both is not learned."""
+    judged = {(thread.id, thread.title, thread.body) for thread in held_back or ()} if recipe.adapts else set()
+    threads = [thread for thread in threads if (thread.id, thread.title, thread.body) not in judged]
     usable: list[tuple[Thread, Example]] = []
     stray_spans = []
-    for thread in threads:
-        found = _examples([thread])
+    for thread in filter(has_labels, threads):
+        found = trainer.examples([thread])
         stray_spans += [thread.id] * _count_strays(thread, found)
         usable += [(thread, example) for example in _teachable(trainer, found)]
+
+    languages = _languages(trainer, recipe, [example for _, example in usable])
+    outside = [language_outside(example.units, languages, trainer.tokenizer) for _, example in usable]
+    foreign = Counter(filter(None, outside))
+    usable = [pair for pair, language in zip(usable, outside, strict=True) if not language]
     if len(usable) < 2:
-        raise ThreadsiftError(f"Fewer than two threads have prose with labels that this preset learns. {HOW_TO_LABEL}")
+        cure = about_foreign(foreign) if foreign else HOW_TO_LABEL
+        raise ThreadsiftError(f"Fewer than two threads have prose with labels that this preset learns. {cure}")
+
     taught = [thread for thread, _ in usable]
     if held_back is None:
-        taught, held_back = hold_back(taught, recipe.seed)
+        taught, held_back = hold_back_newest(taught) if recipe.adapts else hold_back(taught, recipe.seed)
     kept = set(map(id, taught))
     examples = [example for thread, example in usable if id(thread) in kept]
-    lesson = Lesson(trainer, examples, _teachable(trainer, _examples(held_back)), list(held_back), stray_spans)
+    rehearsed = trainer.examples(trainer.rehearsed([t for t in threads if not has_labels(t)], recipe.seed))
+    examples += [example for example in rehearsed if not language_outside(example.units, languages, trainer.tokenizer)]
+    held_back_examples = _teachable(trainer, trainer.examples(held_back))
+    lesson = Lesson(trainer, examples, held_back_examples, list(held_back), languages, stray_spans, foreign)
     if not any(lesson.labels(recipe).values()):
-        raise ThreadsiftError("There is nothing to learn: no task with a share of the loss has two different labels.")
+        lack = "a label" if recipe.adapts else "two different labels"
+        raise ThreadsiftError(f"There is nothing to learn: no task with a share of the loss has {lack}.")
     if not lesson.held_back:
         raise ThreadsiftError(f"No validation thread has prose with labels that this preset learns. {HOW_TO_LABEL}")
     return lesson
 
 
-def _examples(threads: Iterable[Thread]) -> list[Example]:
-    return to_examples(threads, sentences_for_kind=demar.SENTENCES)
+def about_foreign(foreign: Counter[str]) -> str:
+    commonest = [code for code, _ in foreign.most_common(3)]
+    return (
+        f"Left out, in a language that the model will not judge: {foreign.total():,} "
+        f"({', '.join(f'{code} {foreign[code]:,}' for code in commonest)}). "
+        f"To learn one, name a multilingual --encoder and give, say, --languages {commonest[0]}."
+    )
+
+
+def _languages(trainer: Trainer, recipe: Recipe, examples: Sequence[Example]) -> list[str]:
+    """English, and those that were asked for or else those of the threads, if the encoder can read them."""
+    others = list(recipe.languages)
+    if not others and not recipe.adapts:
+        counts = Counter(language_outside(example.units, ["en"], trainer.tokenizer) for example in examples)
+        common = [code for code, count in counts.most_common() if count >= len(examples) * _LEAST_SHARE_OF_A_LANGUAGE]
+        others = [code for code in common if code and can_read(trainer.tokenizer, code)]
+    return list(dict.fromkeys(["en", *others]))
 
 
 def _teachable(trainer: Trainer, examples: Sequence[Example]) -> list[Example]:

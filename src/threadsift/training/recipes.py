@@ -1,4 +1,4 @@
-"""What a person may choose about a training run, and the two presets. It imports no PyTorch."""
+"""What a person may choose about a training run, and the presets. It imports no PyTorch."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,14 +7,20 @@ from typing import Literal
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    preset: Literal["threadsift", "demar"]
+    preset: Literal["adapt", "threadsift", "demar"]
     encoder: str
     hidden: int  # of the BiLSTM, in each direction
-    batch_size: int  # sentences for our network, threads for DEMAR
+    batch_size: int  # sentences for our network, threads for DEMAR and for adapting
     kind_share: float  # DEMAR's lambda
-    rate: float  # the encoder's for our network, SGD's for DEMAR
+    rate: float  # the encoder's for our network, SGD's for DEMAR, the reader's for adapting
     epochs: int  # at most
     seed: int = 0
+    languages: tuple[str, ...] = ()  # to judge beside English
+
+    @property
+    def adapts(self) -> bool:
+        """Whether it starts from the bundled model, whose `encoder` and `hidden` are what they are."""
+        return self.preset == "adapt"
 
     @property
     def tasks(self) -> list[str]:
@@ -22,6 +28,9 @@ class Recipe:
         return ["kind"] * (self.kind_share > 0) + ["role", "info_type"] * (self.kind_share < 1)
 
 
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+ADAPT = Recipe(preset="adapt", encoder="", hidden=0, batch_size=10, kind_share=0.5, rate=4e-4, epochs=4)
 OURS = Recipe(
     preset="threadsift",
     encoder="sentence-transformers/all-MiniLM-L6-v2",
@@ -40,12 +49,13 @@ DEMAR = Recipe(
     rate=0.1,
     epochs=100,
 )
-PRESETS = {recipe.preset: recipe for recipe in (OURS, DEMAR)}
+PRESETS = {recipe.preset: recipe for recipe in (ADAPT, OURS, DEMAR)}
 
 Grids = Mapping[str, Sequence[float]]
 """For fields of a recipe, in the order to tune them, the values to try."""
 
 GRIDS: dict[str, Grids] = {
+    "adapt": {"batch_size": (5, 10, 20), "kind_share": (0.3, 0.5, 0.7)},
     "threadsift": {"hidden": (64, 128, 256), "batch_size": (30, 60, 120), "kind_share": (0.3, 0.5, 0.7)},
     "demar": {
         "hidden": (32, 64, 96, 128, 160, 192, 224, 256, 512, 1024),

@@ -1,14 +1,15 @@
-"""Writes the model folder for a lesson: decides its languages, its threshold, and whether int8 will do."""
+"""Writes the model folder for a lesson: decides its threshold, and whether int8 will do."""
 
 import random
-from collections import Counter
+import shutil
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from threadsift.model.language import foreign_language, knows_word
-from threadsift.threads import OPENING_PARTS
+from threadsift.labels import Kind
+from threadsift.model.inputs import opening_length
+from threadsift.model.manifest import BUNDLED_FOLDER, ENCODER_FILE, Manifest
 from threadsift.training import validation
 from threadsift.training.export import agreement, export
 from threadsift.training.lesson import Lesson
@@ -22,7 +23,7 @@ _CALIBRATION_SENTENCES = 200
 _CALIBRATION_TOKENS = 64
 _THREADS_TO_AGREE_ON = 200
 _LEAST_AGREEMENT = 0.97
-_LEAST_SHARE_OF_A_LANGUAGE = 0.05
+_MOST_FALSE_REQUESTS = 0.08
 
 
 class Saved(NamedTuple):
@@ -41,7 +42,7 @@ def save(lesson: Lesson, network: Network, recipe: Recipe, folder: Path) -> Save
         base_encoder=Path(recipe.encoder).resolve().name if Path(recipe.encoder).exists() else recipe.encoder,
         labels=lesson.labels(recipe),
         thresholds=validation.thresholds(validation.predict(network, judged), judged),
-        languages=_languages(lesson),
+        languages=lesson.languages,
     )
     # Agreement needs no labels, so training threads make up the number.
     taught = trainer.instances(_sample(lesson.examples, _THREADS_TO_AGREE_ON))
@@ -60,16 +61,36 @@ def save(lesson: Lesson, network: Network, recipe: Recipe, folder: Path) -> Save
     return Saved(is_int8=False, agreement=least_agreement())
 
 
-def _languages(lesson: Lesson) -> list[str]:
-    """Those of the training threads, so that the model does not abstain on what it was taught."""
-    is_known = partial(knows_word, lesson.trainer.tokenizer)
-    openings = (
-        [unit.segment for unit in example.units if unit.part in OPENING_PARTS and not unit.segment.is_heading]
-        for example in lesson.examples
+def save_adapted(lesson: Lesson, network: Network, recipe: Recipe, folder: Path) -> None:
+    """The new reader over the bundled encoder. It still gives every label."""
+    bundled = Manifest.load(BUNDLED_FOLDER)
+    thresholds = dict(bundled.thresholds)
+    judged = [example for example in lesson.held_back if example.kind and opening_length(example.units)]
+    if judged and lesson.labels(recipe)["kind"]:
+        logits = validation.predict(network, lesson.trainer.instances(judged)).kind
+        scores = logits.softmax(dim=1)[:, list(Kind).index(Kind.FEATURE)].tolist()
+        requests = [example.kind == Kind.FEATURE for example in judged]
+        thresholds["confident_request"] = safe_threshold(thresholds["confident_request"], scores, requests)
+    export(
+        network,
+        lesson.trainer.tokenizer,
+        folder,
+        calibration=None,
+        base_encoder=bundled.base_encoder,
+        labels=bundled.labels,
+        thresholds=thresholds,
+        languages=bundled.languages,
     )
-    counts = Counter(foreign_language(opening, ["en"], is_known) or "en" for opening in openings)
-    least = min(counts.total() * _LEAST_SHARE_OF_A_LANGUAGE, max(counts.values()))
-    return [language for language, count in counts.most_common() if count >= least]
+    shutil.copyfile(BUNDLED_FOLDER / ENCODER_FILE, folder / ENCODER_FILE)  # the same weights, in int8
+
+
+def safe_threshold(usual: float, scores: Sequence[float], is_request: Sequence[bool]) -> float:
+    """A few dozen threads cannot set a threshold, but they can show that the usual one lets too much through."""
+    above = sorted((score, right) for score, right in zip(scores, is_request, strict=True) if score >= usual)
+    while sum(not right for _, right in above) > len(above) * _MOST_FALSE_REQUESTS + 1:
+        usual = min(1.0, round(above[0][0] + 0.001, 3))
+        above = [(score, right) for score, right in above[1:] if score >= usual]
+    return usual
 
 
 def _sample(items: Sequence[_Item], count: int) -> list[_Item]:

@@ -9,9 +9,11 @@ from functools import partial
 from statistics import fmean
 
 import torch
+from tokenizers import Tokenizer
 
 from threadsift.labels import Kind
 from threadsift.model.inputs import opening_length
+from threadsift.threads import Thread
 from threadsift.training import demar, validation
 from threadsift.training.checkpoints import Checkpoint
 from threadsift.training.encoders import (
@@ -21,7 +23,7 @@ from threadsift.training.encoders import (
     load_transformer,
     mixed_precision,
 )
-from threadsift.training.examples import Example
+from threadsift.training.examples import Example, to_examples
 from threadsift.training.fitting import Schedule, fit, progress_bar
 from threadsift.training.instances import Instance, epoch_batches, to_instance
 from threadsift.training.losses import label_loss
@@ -37,11 +39,16 @@ _SENTENCES_PER_BAR_STEP = 256
 
 
 class Trainer(ABC):
-    """Holds a pretrained encoder, for any number of runs."""
+    """Holds what training starts from, for any number of runs."""
 
-    def __init__(self, encoder: str) -> None:
-        self.tokenizer = load_tokenizer(encoder)
-        self._transformer = load_transformer(encoder)
+    tokenizer: Tokenizer
+
+    def examples(self, threads: Sequence[Thread]) -> list[Example]:
+        return to_examples(threads, sentences_for_kind=demar.SENTENCES)
+
+    def rehearsed(self, unlabelled: Sequence[Thread], seed: int) -> list[Thread]:
+        """The threads that it has a use for although they have no label."""
+        return []
 
     def teachable(self, examples: Sequence[Example]) -> list[Example]:
         """The examples, with only the labels that this network can learn."""
@@ -63,6 +70,10 @@ class Trainer(ABC):
 
 class OurTrainer(Trainer):
     """Fine-tunes the encoder under a `ThreadReader`."""
+
+    def __init__(self, encoder: str) -> None:
+        self.tokenizer = load_tokenizer(encoder)
+        self._transformer = load_transformer(encoder)
 
     def train(
         self,
@@ -101,9 +112,8 @@ class DemarTrainer(Trainer):
     """
 
     def __init__(self, encoder: str, *, stops_as_published: bool = False) -> None:
-        super().__init__(encoder)
-        self.tokenizer = demar.with_cleaning(self.tokenizer)
-        self.encoder = FrozenEncoder(self._transformer)
+        self.tokenizer = demar.with_cleaning(load_tokenizer(encoder))
+        self.encoder = FrozenEncoder(load_transformer(encoder))
         self.stops_as_published = stops_as_published
 
     def teachable(self, examples: Sequence[Example]) -> list[Example]:
@@ -151,10 +161,6 @@ class DemarTrainer(Trainer):
     def _first_tens(self, examples: Sequence[Example]) -> list[Instance]:
         cut = [_for_demar(example, min(demar.SENTENCES, opening_length(example.units))) for example in examples]
         return [to_instance(example, self.tokenizer) for example in cut if example.units and example.has_labels]
-
-
-def trainer_for(recipe: Recipe) -> Trainer:
-    return DemarTrainer(recipe.encoder) if recipe.preset == "demar" else OurTrainer(recipe.encoder)
 
 
 def _for_demar(example: Example, length: int) -> Example:

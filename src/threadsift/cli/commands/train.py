@@ -9,7 +9,7 @@ from threadsift.cli.streams import output
 def run(options: Namespace) -> None:
     with output() as console:
         with needing_extra("train"):
-            from threadsift.cli import training
+            from threadsift.cli import publishing, training
             from threadsift.training.checkpoints import Checkpoint
 
         folder = training.model_folder(options.output)
@@ -19,5 +19,5 @@ def run(options: Namespace) -> None:
             folder.with_name(f"{folder.name}.checkpoint"), recipe, lesson.examples, lesson.held_back
         )
         network = lesson.trainer.train(recipe, lesson.examples, lesson.held_back, checkpoint)
-        training.publish(lesson, network, recipe, options.output, console)
+        publishing.publish(lesson, network, recipe, options.output, console)
         checkpoint.path.unlink(missing_ok=True)

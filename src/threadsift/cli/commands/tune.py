@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from threadsift.cli.extras import needing_extra
 from threadsift.cli.streams import output
+from threadsift.errors import ThreadsiftError
 from threadsift.training.recipes import DEMAR, DEMAR_BATCH_BEFORE_TUNING, GRIDS, Recipe
 
 _FLAGS = {"hidden": "--hidden", "batch_size": "--batch-size", "kind_share": "--lambda"}
@@ -14,7 +15,7 @@ _FLAGS = {"hidden": "--hidden", "batch_size": "--batch-size", "kind_share": "--l
 def run(options: Namespace) -> None:
     with output() as console:
         with needing_extra("train"):
-            from threadsift.cli import training
+            from threadsift.cli import publishing, training
             from threadsift.training import tuning
 
         if options.output:
@@ -23,6 +24,8 @@ def run(options: Namespace) -> None:
         if recipe.preset == DEMAR.preset:
             recipe = replace(recipe, batch_size=DEMAR_BATCH_BEFORE_TUNING)
         grids = {name: getattr(options, f"{name}_grid") or values for name, values in GRIDS[recipe.preset].items()}
+        if recipe.adapts and options.hidden_grid:
+            raise ThreadsiftError(training.FIXED_NETWORK)
         recipe = replace(recipe, **{name: values[0] for name, values in grids.items() if len(values) == 1})  # type: ignore[arg-type]
         lesson = training.read_lesson(options, recipe)
 
@@ -40,8 +43,8 @@ def run(options: Namespace) -> None:
         if options.output:
             console.line()
             network = lesson.trainer.train(recipe, lesson.examples, lesson.held_back)
-            training.publish(lesson, network, recipe, options.output, console)
+            publishing.publish(lesson, network, recipe, options.output, console)
 
 
 def _as_flags(recipe: Recipe) -> str:
-    return " ".join(f"{flag} {getattr(recipe, name)}" for name, flag in _FLAGS.items())
+    return " ".join(f"{flag} {getattr(recipe, name)}" for name, flag in _FLAGS.items() if name in GRIDS[recipe.preset])

@@ -1,0 +1,67 @@
+"""Writes the model that `train` or `tune` made, and scores what was written. It needs the train extra."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rich.console import Console
+
+from threadsift.cli.streams import warn
+from threadsift.evaluation import evaluate
+from threadsift.model import manifest
+from threadsift.model.analyzer import Analyzer
+from threadsift.reports.evaluation import print_changes, print_evaluation
+from threadsift.training.comparison import Verdict, compare, unchanged
+from threadsift.training.lesson import Lesson
+from threadsift.training.network import Network
+from threadsift.training.recipes import Recipe
+from threadsift.training.saving import save, save_adapted
+
+
+def publish(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
+    (_publish_adapted if recipe.adapts else _publish_new)(lesson, network, recipe, folder, console)
+
+
+def _publish_adapted(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
+    with _replacing(folder) as staging:
+        save_adapted(lesson, network, recipe, staging)
+    threads = lesson.held_back_threads
+    before, after = (list(Analyzer(model).analyze(threads)) for model in (None, folder))
+    changes = compare(threads, before, after)
+    console.out("On the validation threads, the bundled model (before) and yours (after):\n")
+    print_changes(changes, unchanged(before, after), console)
+    verdicts = {change.verdict for change in changes.values()}
+    if Verdict.BETTER in verdicts:
+        conclusion = "better at one task and worse at another" if Verdict.WORSE in verdicts else "better"
+        console.out(f"The new model is {conclusion}. Use it with: --model {folder}", style="bold")
+    else:
+        doubt = ", as far as so few threads can show" if Verdict.UNCLEAR in verdicts else ""
+        console.out(f"The new model is no better than the bundled one{doubt}.", style="bold")
+        console.out(f"Label more threads, or keep the bundled model. To use it anyway: --model {folder}")
+
+
+def _publish_new(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
+    with _replacing(folder) as staging:
+        saved = save(lesson, network, recipe, staging)
+    form = "int8" if saved.is_int8 else "floating point, larger and slower, since int8 changed too many labels"
+    warn(
+        f"The encoder is in {form}. The folder gives the same labels as the network for {saved.agreement:.1%} or more."
+    )
+    if untaught := [task for task, labels in lesson.labels(recipe).items() if not labels]:
+        warn(f"The model gives null for what it did not learn: {', '.join(untaught)}.")
+    analyzer, threads = Analyzer(folder), lesson.held_back_threads
+    console.out("On the validation threads:\n")
+    print_evaluation(evaluate(zip(threads, analyzer.analyze(threads), strict=True), analyzer.labels), console)
+    warn(f"Wrote the model, which judges {', '.join(lesson.languages)}. Use it with: --model {folder}")
+
+
+@contextmanager
+def _replacing(folder: Path) -> Iterator[Path]:
+    """A model that is there stays until the new one is whole."""
+    # Inside the folder if it exists, since it may be a volume of its own.
+    with TemporaryDirectory(dir=folder if folder.exists() else folder.resolve().parent, prefix=".") as staging:
+        yield Path(staging)
+        folder.mkdir(exist_ok=True)
+        for name in manifest.FILES:
+            Path(staging, name).replace(folder / name)
