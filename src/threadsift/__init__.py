@@ -1,5 +1,6 @@
 """Reads an issue tracker and tells you what people are asking for, and why."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,9 @@ from threadsift.threads import Analysis, Post, Sentence, Thread
 
 if TYPE_CHECKING:
     from threadsift.model.analyzer import Analyzer
+
+# Unless this is set before it starts, ONNX Runtime sends Microsoft a device id and a record of its use.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Analysis",
