@@ -20,8 +20,9 @@ _UNSPACED = re.compile(rf"[{_CJK}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 _CANDIDATE = re.compile(
     rf"(?=[\x01.!?{_OWN_STOPS}{_GREEK_QUESTION}])(?:"  # one quick look at most characters
     r"\x01[^\x01\x02]*+\x02"  # inline code is stepped over
-    r"""|(?P<stop>[.!?]++)["'”’»)\]\x00\x03]*+(?=\s)"""
-    rf"|(?P<own_stop>[{_OWN_STOPS}]++(?:[”’」』）》】]++(?![とっ，、])|(?![”’」』）》】]))"  # not in mid-sentence
+    r"""|(?<![.!?])(?P<stop>[.!?]++)["'”’»)\]\x00\x03]*+(?=\s)"""
+    rf"|(?P<own_stop>(?<![{_OWN_STOPS}])[{_OWN_STOPS}]++"  # a long row of stops is tried once
+    r"(?:[”’」』）》】]++(?![とっ，、])|(?![”’」』）》】]))"  # not in mid-sentence
     rf"|(?<=[{_CJK}])[.!?](?=[{_CJK}])"
     rf"|(?<=[ά-ώ])[{_GREEK_QUESTION}](?=\s)|[{_GREEK_QUESTION}](?= [Ά-Ω][ά-ώ ])))"
 )
