@@ -28,7 +28,7 @@ _LONGEST_HEADING = 80
 _SIMPLIFICATIONS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"https?://\S*?/(pull|issues|commit)/[^\s\x00-\x04]*[\w/]", r"url \1"),
+        (r"https?://(?:[^\s:]|:(?!//))*?/(pull|issues|commit)/[^\s\x00-\x04]*[\w/]", r"url \1"),
         (rf"{masks.URL}(?<![.,)?!:])|{masks.LINK}", " url"),
         (rf"\x01([^\x01\x02]{{{_LONGEST_CODE}}})[^\x01\x02]++\x02", r"`\1`"),
         (r"[\x01\x02]", "`"),

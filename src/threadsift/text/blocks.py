@@ -4,11 +4,12 @@ This is looser than CommonMark on purpose. People open and close fences in the m
 close them, and answer directly under a quote; a strict parser hides their next sentences.
 """
 
+import io
 import re
 
 from threadsift.labels import Markup
 from threadsift.text.inline import BACKTICKS, NOT_A_NAMED_TAG
-from threadsift.text.masks import BLOCK, HIDDEN
+from threadsift.text.masks import BLOCK, HIDDEN, substituted
 
 _COMMON = [
     r"(?P<quote>^[ \t]*+(?:[-*] )?(?:>|&gt;)(?![\d=]).*|^On .{5,120}\n.{0,120}wrote: *$)",
@@ -41,8 +42,8 @@ _LONGEST_FENCE = 8
 
 def mask_blocks(text: str, markup: Markup) -> str:
     """Mask blocks in prepared text. One that is never closed is left for its lines to be judged one by one."""
-    text = _ALERT.sub(lambda alert: HIDDEN * len(alert[1]) + alert[2].replace("\n>", "\n" + HIDDEN), text)
-    pieces: list[str] = []
+    text = substituted(_ALERT, lambda alert: HIDDEN * len(alert[1]) + alert[2].replace("\n>", "\n" + HIDDEN), text)
+    masked = io.StringIO()
     copied = position = 0
     unclosed_until: dict[str, int] = {}  # searching again for each opener would take quadratic time
     while opener := _OPENERS[markup].search(text, position):
@@ -59,9 +60,9 @@ def mask_blocks(text: str, markup: Markup) -> str:
                 unclosed_until[closing] = closer.start() if closer else len(text)
                 continue
             position = closer.end()
-        pieces += [text[copied : opener.start()], _filling(opener, position - opener.start())]
+        masked.write(text[copied : opener.start()] + _filling(opener, position - opener.start()))
         copied = position
-    return "".join([*pieces, text[copied:]])
+    return masked.getvalue() + text[copied:]
 
 
 def _closing_pattern(opener: re.Match[str]) -> str | None:

@@ -114,4 +114,4 @@ def _mask(syntax: re.Pattern[str], line: str, depth: int = 0) -> str:
             case _:
                 return match[0]
 
-    return syntax.sub(masked, line)
+    return masks.substituted(syntax, masked, line)

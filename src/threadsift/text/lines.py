@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from threadsift.labels import Markup
+from threadsift.limits import LONGEST_SPAN
 from threadsift.text import inline, masks, templates
 from threadsift.text.blocks import mask_blocks
 from threadsift.text.boundaries import sentence_ranges
@@ -58,12 +59,13 @@ _LINE = re.compile(
     r"(?:(?P<underline>\n(?:={3,}+|-{3,}+) *$)|(?P<table_rule>\n[ |:]*+-++[ :]*+\|[ |:-]*+$))?",
     re.MULTILINE,
 )
+_LOST_LINE_BREAK = re.compile("  (?![a-z])")  # what some exports leave of each CR LF
 _CHECKBOX = re.compile(r"\[ ?[xX*✓✔]? ?\](?!\() *")
 _LINK_DEFINITION = re.compile(r"""\[[^\[\]]++\]: *+(?=\S*[/.]\w)\S++(?: ++"[^"]*+")?$""")
 _TABLE_CELL = re.compile(r"[^|]++")
 _SAYS_SOMETHING = re.compile(r"[^\s\x00-\x04=*_~#|`-]")
 _FEWEST_WORDS_IN_PROSE_CELL = 8
-_MOST_WORDS_IN_UNDERLINED_HEADING = 6
+_TOO_MANY_WORDS_TO_UNDERLINE = 7
 # Exports that lose line breaks run prose and logs together, so a longer line is judged sentence by sentence.
 _LONGEST_LINE = 600
 
@@ -75,7 +77,7 @@ def read_lines(source: str, markup: Markup) -> Iterator[Line]:
     syntax = _SYNTAX[markup]
     text = masks.prepare(source)
     if "\n" not in text.strip() and text.count("  ") > 2:
-        text = re.sub("  (?![a-z])", " \n", text)  # what some exports leave of each CR LF
+        text = masks.substituted(_LOST_LINE_BREAK, lambda _: " \n", text)
     in_table = False
     for match in _LINE.finditer(mask_blocks(text, markup)):
         content, start = match["content"].rstrip(), match.start("content")
@@ -86,10 +88,8 @@ def read_lines(source: str, markup: Markup) -> Iterator[Line]:
             yield CODE_LINE
         elif in_table:
             yield from _table_row(content, start, syntax)
-        elif (
-            match["underline"] and content[-1] not in ".!" and len(content.split()) <= _MOST_WORDS_IN_UNDERLINED_HEADING
-        ):
-            yield _heading(syntax.mask_inline(content), start)
+        elif match["underline"] and content[-1] not in ".!" and not _has_words(content, _TOO_MANY_WORDS_TO_UNDERLINE):
+            yield from _heading(syntax.mask_inline(content), start)
         else:
             indented = match["indent"].endswith(("  ", "\t"))
             yield from _text_line(content, start, syntax, indented)
@@ -97,7 +97,7 @@ def read_lines(source: str, markup: Markup) -> Iterator[Line]:
 
 def _text_line(content: str, start: int, syntax: _Syntax, indented: bool) -> Iterator[Line]:
     if not indented and (marker := syntax.heading.match(content)):
-        yield _heading(syntax.mask_inline(content[marker.end() :]), start + marker.end())
+        yield from _heading(syntax.mask_inline(content[marker.end() :]), start + marker.end())
         return
     form = Form.TEXT
     if marker := syntax.bullets.match(content):
@@ -108,13 +108,13 @@ def _text_line(content: str, start: int, syntax: _Syntax, indented: bool) -> Ite
         yield _GAP
         return
     masked = syntax.mask_inline(content)
-    if label := syntax.bold_label.match(content):
+    if (label := syntax.bold_label.match(content)) and label.end() <= LONGEST_SPAN:
         cut = label.end()
         text = masks.visible(masked[:cut])
         if cut == len(content) and (form is Form.TEXT or text.endswith((":", "?"))):
             is_statement = text.endswith((".", "!")) and not templates.is_section_name(text) and "?" not in text
             if not is_statement:
-                yield _heading(masked, start)
+                yield from _heading(masked, start)
                 return
         elif (text.endswith((":", "?")) or text.count(" ") > 1) and templates.is_section_name(text):
             yield Line(Form.HEADING, start, masked[:cut])
@@ -142,16 +142,22 @@ def _is_all_boilerplate(text: str) -> bool:
     return templates.is_boilerplate(text) and (text.endswith("wrote:") or len(list(sentence_ranges(text))) == 1)
 
 
-def _heading(masked: str, start: int) -> Line:
-    text = masks.visible(masked)
-    if not text or templates.is_boilerplate(text):
-        return _GAP
-    return Line(Form.ITEM if templates.is_stressed_prose(text) else Form.HEADING, start, masked)
+def _heading(masked: str, start: int) -> Iterator[Line]:
+    if len(masked) > LONGEST_SPAN:
+        yield from _body_text(Line(Form.ITEM, start, masked))
+    elif not (text := masks.visible(masked)) or templates.is_boilerplate(text):
+        yield _GAP
+    else:
+        yield Line(Form.ITEM if templates.is_stressed_prose(text) else Form.HEADING, start, masked)
+
+
+def _has_words(text: str, count: int) -> bool:
+    return len(text.split(maxsplit=count)) >= count
 
 
 def _table_row(content: str, start: int, syntax: _Syntax) -> Iterator[Line]:
     for cell in _TABLE_CELL.finditer(syntax.mask_inline(content)):
-        if len(cell[0].split()) >= _FEWEST_WORDS_IN_PROSE_CELL:
+        if _has_words(cell[0], _FEWEST_WORDS_IN_PROSE_CELL):
             yield _GAP
             yield from _body_text(Line(Form.TEXT, start + cell.start(), cell[0]))
     yield _GAP

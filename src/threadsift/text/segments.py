@@ -7,7 +7,7 @@ from itertools import groupby, islice
 
 from threadsift.labels import Markup
 from threadsift.text import artifacts, inline, masks, templates
-from threadsift.text.boundaries import sentence_ranges
+from threadsift.text.boundaries import STOP, sentence_ranges
 from threadsift.text.lines import CODE_LINE, Form, Line, read_lines
 
 
@@ -43,7 +43,7 @@ _SHORTEST_WRAPPED_LINE = 30
 def split_title(title: str) -> Iterator[Segment]:
     """A title is one sentence, whatever its punctuation, and knows no markup but backticks."""
     masked = inline.plain(masks.prepare(title).replace("\n", " "))
-    for start, end in sentence_ranges(re.sub(r"[.!?。！？]", "x", masked)):
+    for start, end in sentence_ranges(masks.substituted(STOP, lambda _: "x", masked)):
         if masks.visible(masked[start:end]):
             yield Segment(start, masked[start:end])
 

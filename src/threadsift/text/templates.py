@@ -31,7 +31,7 @@ _BOILERPLATE = re.compile(
     r"|please (?:read|see|check) [^.]{0,60}before (?:open|submitt)ing (?:an?|your) (?:new )?(?:issue|pull)"
     r"|please make sure that this is a|as per our github policy|original (?:issue|author|owner)\b.{0,20}: http"
     r"|(?:this|the) issue tracker is (?:only |not )?for|(?-i:name|about|assignees|labels): "
-    r"|(?:on .{5,160}|.{1,80}<\S+@\S+> ?)wrote:$|\(in reply to .{0,80}comment #?\d+\)$"
+    r"|(?:on .{5,160}|.{1,80}<[^\s<@]++@\S{1,300}> ?)wrote:$|\(in reply to .{0,80}comment #?\d+\)$"
     r"|sent from my [\w ]{1,20}\.?$|reply to this email directly|you are receiving this because"
     r"|originally posted by .{1,60} (?:in|\w+ \d+, \d{4})|created (?:an )?attachment \d+",
     re.IGNORECASE,
