@@ -15,3 +15,16 @@ class ModelError(ThreadsiftError):
 
 class StoreError(ThreadsiftError):
     """The store cannot be opened, read or written."""
+
+
+# What a mistake in a parser raises on one odd text. It costs that thread alone, unlike a lack of memory or disk.
+TEXT_FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+
+
+def fault(error: Exception) -> str:
+    """Says where it was raised, but not its message, which may quote the user's text."""
+    place = error.__traceback__
+    while place and place.tb_next:
+        place = place.tb_next
+    where = f" in {place.tb_frame.f_globals.get('__name__')}, line {place.tb_lineno}" if place else ""
+    return f"threadsift failed on it ({type(error).__name__}{where}). Please report this."

@@ -1,15 +1,17 @@
 """Threads in, analyses out, in order and in bounded memory."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, fields
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from threadsift.errors import TEXT_FAULTS, fault
 from threadsift.labels import LABELS, InfoType, Kind, Role
 from threadsift.model import inputs
 from threadsift.model.cores import default_jobs
@@ -19,6 +21,7 @@ from threadsift.model.runtime import Runtime, equal_length_batches
 from threadsift.model.screening import Abstention, screened_units
 from threadsift.threads import Analysis, Sentence, Thread
 
+_Item = TypeVar("_Item")
 _Verdict = tuple[Any, dict[str, float]]  # the best label, and the score of each
 _MEMBERS: dict[str, list[Any]] = {"kind": list(Kind), "role": list(Role), "info_type": list(InfoType)}
 _THREAD_KEYS = [field.name for field in fields(Thread)]
@@ -77,20 +80,22 @@ class Analyzer:
         """
         failures: list[Exception] = []
         prepared = (
-            thread if keep_analyzed and isinstance(thread, Analysis) else self._prepare(thread)
-            for thread in _until_failure(threads, failures)
+            thread if keep_analyzed and isinstance(thread, Analysis) else self._prepare(thread) for thread in threads
         )
         pool = ThreadPoolExecutor(self._jobs)
         try:
             # One window is parsed while the one before it is encoded.
             waiting: tuple[_Window, _Encoding] = [], {}
             recent: _Encoding = {}
-            for window in _windows(prepared):
+            for window in _windows(_until_failure(prepared, failures)):
                 encoding = self._submit(window, pool, recent)
                 if self._jobs == 1:
                     wait(encoding.values())  # to parse meanwhile would take a second core
                 yield from self._finish(*waiting)
                 waiting = window, encoding
+                if len(encoding) > _MOST_REMEMBERED:  # a huge thread must be gone before the next is read
+                    recent.clear()
+                    yield from self._finish(*waiting)
             yield from self._finish(*waiting)
         finally:
             pool.shutdown(cancel_futures=True)
@@ -100,9 +105,14 @@ class Analyzer:
     def _prepare(self, thread: Thread) -> _Job | Analysis:
         try:
             units = screened_units(thread, self._runtime)
+            tokens = [self._runtime.tokens_of(inputs.encoder_text(unit.segment)) for unit in units]
         except Abstention as reason:
             return self._analysis(thread, kind=None, sentences=(), abstained=str(reason))
-        tokens = [self._runtime.tokens_of(inputs.encoder_text(unit.segment)) for unit in units]
+        except TEXT_FAULTS as error:
+            logging.getLogger("threadsift").warning(
+                "threadsift: thread %.80r is not judged: %s", thread.id, fault(error)
+            )
+            return self._analysis(thread, kind=None, sentences=(), abstained=f"internal error: {fault(error)}")
         return _Job(thread, units, tokens)
 
     def _submit(self, window: _Window, pool: ThreadPoolExecutor, recent: _Encoding) -> _Encoding:
@@ -115,9 +125,12 @@ class Analyzer:
         return {tokens: recent[tokens] for tokens in sentences}
 
     def _finish(self, window: _Window, encoding: _Encoding) -> Iterator[Analysis]:
+        """Leaves both empty."""
         vectors = {tokens: batch.result()[tokens] for tokens, batch in encoding.items()}
+        encoding.clear()
         for job in window:
             yield self._judge(job, vectors) if isinstance(job, _Job) else job
+        window.clear()
 
     def _judge(self, job: _Job, vectors: Mapping[Tokens, Floats]) -> Analysis:
         features, opening = inputs.position_features(job.units), inputs.opening_length(job.units)
@@ -166,7 +179,7 @@ def _windows(jobs: Iterable[_Job | Analysis]) -> Iterator[_Window]:
     for job in jobs:
         window.append(job)
         thread, sentences = (job.thread, job.units) if isinstance(job, _Job) else (job, job.sentences)
-        characters = sum(len(post.body or "") for post in [thread, *thread.comments])
+        characters = len(thread.title or "") + sum(len(post.body or "") for post in [thread, *thread.comments])
         filled += max(1, len(sentences), characters // _CHARACTERS_AS_ONE_SENTENCE)
         if filled >= size:
             yield window
@@ -174,8 +187,8 @@ def _windows(jobs: Iterable[_Job | Analysis]) -> Iterator[_Window]:
     yield window
 
 
-def _until_failure(threads: Iterable[Thread], failures: list[Exception]) -> Iterator[Thread]:
+def _until_failure(items: Iterable[_Item], failures: list[Exception]) -> Iterator[_Item]:
     try:
-        yield from threads
+        yield from items
     except Exception as error:
         failures.append(error)

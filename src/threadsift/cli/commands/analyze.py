@@ -15,6 +15,8 @@ from threadsift.model.analyzer import Analyzer
 from threadsift.records import to_record
 from threadsift.threads import OPENING_PARTS, Analysis
 
+_MOST_SENTENCES_AT_ONCE = 10_000
+
 
 def run(options: Namespace) -> None:
     with plain_output():
@@ -26,7 +28,16 @@ def run(options: Namespace) -> None:
         analyses = read_analyses(options, Analyzer(options.model), keep_analyzed=False)
         analyses = with_progress(analyses, shown=bool(options.similar) or not sys.stdout.isatty())
         for record in _with_similar(analyses, options.similar) if options.similar else map(to_record, analyses):
-            print(json.dumps(record), flush=True)
+            _write(record)
+            del record  # it may be huge, and the next one too
+
+
+def _write(record: dict[str, Any]) -> None:
+    if len(record["sentences"]) <= _MOST_SENTENCES_AT_ONCE:
+        print(json.dumps(record), flush=True)
+    else:  # slower, but the line is never in memory as a whole
+        json.dump(record, sys.stdout)
+        print(flush=True)
 
 
 def _with_similar(analyses: Iterable[Analysis], count: int) -> Iterator[dict[str, Any]]:
