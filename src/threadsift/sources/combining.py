@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from threadsift.errors import SourceError
 from threadsift.sources.fields import stable_id
 from threadsift.sources.github.events import LooseComments
+from threadsift.sources.mail.conversations import Mail
 from threadsift.sources.reading import Origin, Run, Skip
 from threadsift.sources.spool import Spool, spool
 from threadsift.threads import Analysis, Thread
@@ -43,10 +44,20 @@ def with_id(thread: Thread) -> Thread:
 
 
 def _with_collected(found: Iterator[Found], run: Run) -> Iterator[Found]:
-    yield from found
-    for kind, collector in run.collectors.items():
-        origin = Origin(kind.__name__.lower(), None, kind.__name__.lower(), run)
-        yield from ((origin, thread) for thread in collector.threads(run.tally))
+    try:
+        yield from found
+    except SourceError:
+        # Only mail: the unread part of other exports may say that a thread is private or deleted.
+        if Mail in run.collectors:
+            yield from _collected(Mail, run)
+        raise
+    for kind in run.collectors:
+        yield from _collected(kind, run)
+
+
+def _collected(kind: type, run: Run) -> Iterator[Found]:
+    origin = Origin(kind.__name__.lower(), None, kind.__name__.lower(), run)
+    return ((origin, thread) for thread in run.collectors[kind].threads(run.tally))
 
 
 def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
@@ -67,7 +78,7 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
                 entries.append(_Entry(origin, thread.url, likeness, [held.add(thread)], _telling_name(origin, others)))
                 if len(others) == len(namesakes):
                     namesakes.append(entries[-1])
-        except SourceError as error:
+        except Exception as error:
             failure = error  # what was read before it still comes out
         loose = run.collectors.get(LooseComments)
         for entry in entries:

@@ -33,7 +33,8 @@ def count_at(record: Any, *path: str) -> int | None:
     value = at(record, *path)
     if isinstance(value, str):
         return int(value) if re.fullmatch(r"\s*[0-9]{1,18}\s*", value) else None
-    return int(value) if type(value) is int or (type(value) is float and value.is_integer()) else None
+    is_whole = type(value) is int or (type(value) is float and value.is_integer())
+    return int(value) if is_whole and abs(value) < 10**18 else None
 
 
 def date_at(record: Any, *path: str) -> str | None:

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from html.parser import HTMLParser
+
+from threadsift.sources.html_tokens import tokens, unescaped
 
 _VOID = {"br", "hr", "img", "input", "meta", "link", "col", "source", "wbr", "area", "base", "embed", "track"}
 _BLOCKS = {"p", "div", "section", "article", "aside", "details", "summary", "figure", "dl", "dt", "dd", "center"}
@@ -14,54 +15,63 @@ _FURNITURE = {"meta", "quote-controls", "codeHeader", "aui-lozenge", "icon", "av
 _ENDS_ITS_LIKE = {"p", "li", "td", "th", "tr"}
 _SPECIAL = re.compile(r"[*`]|(?<!\w)_|_(?!\w)|<(?=[A-Za-z/!])|\](?=[(\[])|~(?=~)")
 _DEEPEST = 100
+# Each level of these marks every line inside it anew, so deeper ones are written at this depth.
+_INDENTING = {"blockquote", "li"}
+_MOST_INDENTS = 20
 
 
 def to_markdown(html: str) -> str:
     converter = _Converter()
-    end = html.rfind(">") + 1
-    html = html[:end] + html[end:].replace("<", "&lt;")  # the parser would search the rest anew for each one's end
-    converter.feed(html.replace("<![", "<! ["))  # the parser raises on a "marked section" it does not know
-    converter.close()
+    for token in tokens([html]):
+        if token.kind == "start":
+            converter.start(token.name, token.attributes())
+        elif token.kind == "end":
+            converter.end(token.name)
+        else:
+            converter.text(unescaped(token.source))
     return converter.markdown()
 
 
 @dataclass(slots=True)
 class _Element:
     tag: str
-    attributes: dict[str, str | None] = field(default_factory=dict)
+    attributes: dict[str, str] = field(default_factory=dict)
     pieces: list[str] = field(default_factory=list)
     is_code: bool = False
     children: int = 0
+    indents: tuple[str, ...] = ()  # the quotes and list items that it is in, or is
 
     @property
     def classes(self) -> set[str]:
         return set((self.attributes.get("class") or "").split())
 
 
-class _Converter(HTMLParser):
+class _Converter:
     def __init__(self) -> None:
-        super().__init__()
         self._open = [_Element("")]
 
     def markdown(self) -> str:
         self._close_down_to(1)
         return _tidied("".join(self._open[0].pieces)).replace("\x00", "")
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag in _ENDS_ITS_LIKE and self._open[-1].tag == tag:
             self._close_down_to(len(self._open) - 1)
         if tag in _VOID or len(self._open) <= _DEEPEST:
-            self._open.append(_Element(tag, dict(attrs), is_code=self._open[-1].is_code or tag in {"pre", *_CODE}))
+            parent = self._open[-1]
+            is_code = parent.is_code or tag == "pre" or tag in _CODE
+            indents = (*parent.indents, tag) if tag in _INDENTING else parent.indents
+            self._open.append(_Element(tag, attributes, is_code=is_code, indents=indents))
         if tag in _VOID:
             self._close_down_to(len(self._open) - 1)
 
-    def handle_endtag(self, tag: str) -> None:
+    def end(self, tag: str) -> None:
         for depth in range(len(self._open) - 1, 0, -1):
             if self._open[depth].tag == tag:
                 self._close_down_to(depth)
                 return
 
-    def handle_data(self, data: str) -> None:
+    def text(self, data: str) -> None:
         element = self._open[-1]
         if not element.is_code:
             words = re.split(r"(https?://\S+)", re.sub(r"\s+", " ", data))
@@ -106,6 +116,8 @@ def _structure(element: _Element, parent: _Element, text: str) -> str:
     match element.tag:
         case "h1" | "h2" | "h3" | "h4" | "h5" | "h6":
             return _block(f"{'#' * int(element.tag[1])} {' '.join(text.split())}") if text.strip() else ""
+        case "blockquote" | "li" if element.indents.count(element.tag) > _MOST_INDENTS:
+            return _block(text)
         case "blockquote":
             return _block("\n".join(f"> {line}".rstrip() for line in _tidied(text).split("\n")))
         case "li":

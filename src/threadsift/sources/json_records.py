@@ -20,8 +20,8 @@ _WRAPPERS = re.compile(
 )
 # Lists that are part of a thread, or of a response, however much their items look like threads.
 _PARTS = re.compile(
-    r"(?i).*(?:comments|replies|notes|posts|attachments|sentences|labels|errors|history|_topics|reaction|references"
-    r"|projectItems|projectCards|milestone|projects|release).*"
+    r"(?i)comments|replies|notes|posts|attachments|sentences|labels|errors|history|_topics|reaction|references"
+    r"|projectItems|projectCards|milestone|projects|release"
 )
 _MARKS_OF_A_RECORD = {"body", "title", "fields", "post_stream", "action", "issue", "discussion", "iid", "ts", "number"}
 
@@ -54,7 +54,7 @@ def _unwrapped(cursor: Cursor, depth: int) -> Generator[Numbered, None, dict[str
         opening, line = cursor.peek(), cursor.line
         lists_threads = key.lower() in _THREAD_LISTS and "body" not in members
         value: Any
-        if opening == "[" and (lists_threads or not (is_record or _PARTS.fullmatch(key))):
+        if opening == "[" and (lists_threads or not (is_record or _PARTS.search(key))):
             value = yield from _listed(cursor, depth, is_expected=lists_threads or key in _OTHER_LISTS)
             wraps |= value is None
         elif opening == "{" and key == "pullRequests" and not is_record:
@@ -78,7 +78,7 @@ def _wraps(key: str, cursor: Cursor, depth: int) -> bool:
     """By its key, or else by its content, since a GraphQL query may give an issue or a list of them any name."""
     if _WRAPPERS.fullmatch(key):
         return True
-    if depth < 2 or key in _MARKS_OF_A_RECORD or _PARTS.fullmatch(key):
+    if depth < 2 or key in _MARKS_OF_A_RECORD or _PARTS.search(key):
         return False
     value = cursor.look(_LONGEST_LOOK)
     nodes = value and (nodes_of(value) or [value])

@@ -27,13 +27,16 @@ class _UnknownRecordError(RecordError):
 
 def read_json_threads(text: Text, origin: Origin) -> Iterator[Thread]:
     for count, (line, value) in enumerate(json_records(Cursor(text.chunks, origin)), start=1):
+        thread = None
         try:
-            if thread := record_thread(value, origin):
-                yield thread
+            with origin.translating(line):
+                thread = record_thread(value, origin)
         except RecordError as error:
             is_foreign = count == 1 and isinstance(error, _UnknownRecordError)
             message = f"{origin.name}, line {line} (record {count}): {error}."
             raise (NotAnExportError if is_foreign else SourceError)(message) from None
+        if thread:
+            yield thread
 
 
 def record_thread(record: Any, origin: Origin) -> Thread | None:

@@ -4,12 +4,14 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
-from threadsift.errors import SourceError
+from threadsift.errors import TEXT_FAULTS, SourceError, fault
+from threadsift.records import RecordError
 from threadsift.threads import Thread
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -130,6 +132,17 @@ class Origin:
 
     def error(self, line: int, problem: str) -> SourceError:
         return SourceError(f"{self.name}, line {line}: {problem}")
+
+    @contextmanager
+    def translating(self, line: int) -> Iterator[None]:
+        """Around the work on one record, so that a mistake of ours skips that record alone."""
+        try:
+            yield
+        except RecordError:
+            raise
+        except TEXT_FAULTS as error:
+            self.run.tally.skip(Skip.BAD_RECORD)
+            self.warn(f"skipped the record on line {line}: {fault(error)}")
 
     def warn(self, problem: str) -> None:
         if (warning := f"{self.name}: {problem}") not in self.run.tally.warnings[-2:]:

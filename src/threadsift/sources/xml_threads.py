@@ -23,17 +23,40 @@ _FORMATS: dict[str, tuple[str, Callable[[Element, Element, Tally], Thread | None
 _CONTROL_CHARACTERS = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1\w));"
 )
+# Nor may a reference name half of a character, as Java writes the two halves of an emoji.
+_HALVES = re.compile(r"(?:&#(?:5[5-7][0-9]{3}|x[dD][89a-fA-F][0-9a-fA-F]{2});)++")
+_FIRST_HALF = r"&#(?:55[2-9][0-9]{2}|56[0-2][0-9]{2}|563[01][0-9]|x[dD][89abAB][0-9a-fA-F]{2});"
+_UNFINISHED = re.compile(rf"(?:{_FIRST_HALF})?(?:&[#\w]{{0,12}})?\Z")
 
 
 def read_xml_threads(text: Text, origin: Origin) -> Iterator[Thread]:
     parser = _Parser(origin, blank_lines=text.head[: len(text.head) - len(text.head.lstrip())].count("\n"))
     for line, element in parser.elements(text):
         assert parser.root is not None
+        thread = None
         try:
-            if thread := _FORMATS[parser.root.tag][1](element, parser.root, origin.run.tally):
-                yield thread
+            with origin.translating(line):
+                thread = _FORMATS[parser.root.tag][1](element, parser.root, origin.run.tally)
         except RecordError as error:
             raise NotAnExportError(str(origin.error(line, f"{error}."))) from None
+        if thread:
+            yield thread
+
+
+def _before_last_references(chunk: str) -> int:
+    """A reference, or a pair of them, may go on in the next chunk."""
+    found = _UNFINISHED.search(chunk, max(0, len(chunk) - 32))
+    return found.start() if found else len(chunk)
+
+
+def _allowed(xml: str) -> str:
+    return _HALVES.sub(_whole_characters, _CONTROL_CHARACTERS.sub("", xml))
+
+
+def _whole_characters(references: re.Match[str]) -> str:
+    numbers = references[0].replace("&#", "").lower().split(";")[:-1]
+    halves = "".join(chr(int(number.replace("x", "0x"), 0)) for number in numbers)
+    return halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 class _Parser:
@@ -57,11 +80,11 @@ class _Parser:
         try:
             for chunk in text.chunks:
                 chunk, is_at_start = held + (chunk.lstrip() if is_at_start else chunk), False
-                cut = chunk.rfind("&", -12)  # a reference may go on in the next chunk
-                chunk, held = (chunk[:cut], chunk[cut:]) if cut >= 0 else (chunk, "")
-                self._expat.Parse(_CONTROL_CHARACTERS.sub("", chunk), False)
+                cut = _before_last_references(chunk)
+                chunk, held = chunk[:cut], chunk[cut:]
+                self._expat.Parse(_allowed(chunk), False)
                 yield from self._take()
-            self._expat.Parse(_CONTROL_CHARACTERS.sub("", held), False)
+            self._expat.Parse(_allowed(held), False)
             is_at_end = True
             self._expat.Parse("", True)
             yield from self._take()

@@ -134,7 +134,7 @@ def _post(record: Record) -> Record:
             sum(kind in _SUPPORTING_REACTIONS for kind in kinds) if kinds else count_at(reactions, "totalCount")
         )
     if (upvotes := count_at(record, "upvotecount")) is not None:
-        post["reactions"] = max(upvotes, post.get("reactions") or 0)  # the same people often give both
+        post["reactions"] = max(upvotes, count_at(post, "reactions") or 0)  # the same people often give both
     return post
 
 

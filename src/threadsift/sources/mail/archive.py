@@ -32,11 +32,13 @@ def collect_mail(lines: Iterable[bytes], origin: Origin) -> None:
         line = line.removeprefix(b"\xef\xbb\xbf")
         if _SEPARATOR.match(line) and (_HEADER.match(following) or not following):
             if message:
-                origin.run.collector(Mail).add(parse_message(b"".join(message), origin), origin.run.tally)
+                with origin.translating(start):
+                    origin.run.collector(Mail).add(parse_message(b"".join(message), origin), origin.run.tally)
             message, start, is_first = [], number, False
         elif message or line.strip():
             message.append(line[1:] if line.startswith(b">From ") else line.replace(b"\r\n", b"\n"))
-    last = parse_message(b"".join(message), origin)
-    if (last.is_cut_short and message[-1].strip()) or (b"\n" not in message and not is_first):
-        raise origin.error(start, "the mail that starts here is cut short. Download the archive again.")
-    origin.run.collector(Mail).add(last, origin.run.tally)
+    with origin.translating(start):
+        last = parse_message(b"".join(message), origin)
+        if (last.is_cut_short and message[-1].strip()) or (b"\n" not in message and not is_first):
+            raise origin.error(start, "the mail that starts here is cut short. Download the archive again.")
+        origin.run.collector(Mail).add(last, origin.run.tally)

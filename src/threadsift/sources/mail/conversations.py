@@ -10,7 +10,7 @@ from threadsift.sources.reading import Skip, Tally
 from threadsift.threads import Thread
 
 _REPLY_PREFIX = re.compile(
-    r"(?P<tag>\[[^\[\]]+\] *)?(?:(?:re|aw|sv|antw|odp|回复|答复)(?:\[\d+\])? ?[:：] *)+", re.IGNORECASE
+    r"(?P<tag>\[[^\[\]]+\] *)?(?:(?:re|aw|sv|antw|odp|回复|答复)(?:\[\d+\])? ?[:：] *)++", re.IGNORECASE
 )
 
 

@@ -1,5 +1,6 @@
 """Reads one mail: who wrote what, when, and in answer to which."""
 
+import codecs
 import email
 import re
 from contextlib import suppress
@@ -7,8 +8,11 @@ from dataclasses import dataclass
 from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError
 from email.header import decode_header
 from email.message import Message as Part
+from email.parser import BytesHeaderParser
+from email.policy import Compat32
 from email.utils import parseaddr
 from itertools import pairwise
+from typing import Any
 
 from threadsift.sources.dates import iso_date
 from threadsift.sources.decoding import encoding_of
@@ -19,6 +23,16 @@ from threadsift.threads import Post
 
 _MESSAGE_ID = re.compile(r"<([^<>]+)>")
 _PIPERMAIL_SENDER = re.compile(r"\S+ (?:at|en) \S+ \((?P<name>.*)\)")
+# The standard library takes quadratic time, or recurses without end, on long headers of these three kinds.
+_ENCODED_WORDS = re.compile(r"=\?[^?]+\?[bBqQ]\?[^?]*\?=(?: =\?[^?]+\?[bBqQ]\?[^?]*\?=){0,1000}")
+_LONGEST_MIME_HEADER = 2000
+_LONGEST_ADDRESS = 200
+_NOT_CHARSETS = {"punycode", "idna", "unicode-escape", "raw-unicode-escape"}  # Python's own codecs
+
+
+class _Policy(Compat32):
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        return super().header_fetch_parse(name, value[:_LONGEST_MIME_HEADER])
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +46,14 @@ class Message:
 
 
 def parse_message(content: bytes, origin: Origin) -> Message:
-    mail = email.message_from_bytes(content)
     fallback = origin.run.hints.encoding
+    try:
+        mail = email.message_from_bytes(content, policy=_Policy())
+        body = _body(mail, fallback)
+    except (RecursionError, TypeError, ValueError):  # parts nested hundreds deep, or parameters that break RFC 2231
+        mail = BytesHeaderParser().parsebytes(content)
+        body = _text(content.partition(b"\n\n")[2], fallback)
+        origin.warn("a mail's parts cannot be told apart, so its body was read as it stands.")
     headers = {name.lower(): value for name, value in reversed(list(mail.raw_items()))}
 
     def header(name: str) -> str:
@@ -50,7 +70,7 @@ def parse_message(content: bytes, origin: Origin) -> Message:
         subject=header("subject"),
         mailing_list=next(iter(identifiers("list-id")), None),
         post=Post(
-            body=own_words(_body(mail, fallback)) or None,
+            body=own_words(body) or None,
             author=_sender(header("from")),
             is_bot=is_automatic or None,
             created_at=iso_date(header("date")),
@@ -64,13 +84,13 @@ def _sender(text: str) -> str | None:
     if pipermail := _PIPERMAIL_SENDER.fullmatch(text):
         return pipermail["name"] or text
     name, bracket, _ = text.rpartition("<")
-    return (name.strip(' "') if bracket else parseaddr(text)[0]) or text.strip("<> ") or None
+    return (name.strip(' "') if bracket else parseaddr(text[:_LONGEST_ADDRESS])[0]) or text.strip("<> ") or None
 
 
 def _header_text(value: str, fallback: str | None) -> str:
     value = " ".join(_text(value.encode("ascii", "surrogateescape"), fallback).split())
-    with suppress(HeaderParseError):
-        return re.sub(r"=\?[^?]+\?[bBqQ]\?[^?]*\?=(?: =\?[^?]+\?[bBqQ]\?[^?]*\?=)*", _encoded_words, value)
+    with suppress(HeaderParseError, UnicodeError):
+        return _ENCODED_WORDS.sub(_encoded_words, value)
     return value
 
 
@@ -105,5 +125,6 @@ def _unwrapped(text: str, part: Part) -> str:
 def _text(content: bytes, charset: str | None) -> str:
     """Mail names its charset wrongly, or not at all, too often to refuse an archive for it."""
     with suppress(LookupError, ValueError):
-        return content.decode(charset or "utf-8")
+        if codecs.lookup(charset or "utf-8").name not in _NOT_CHARSETS:
+            return content.decode(charset or "utf-8")
     return content.decode(encoding_of(content) or "cp1252", errors="replace")

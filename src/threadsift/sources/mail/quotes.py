@@ -20,9 +20,13 @@ _SIGNATURE_MARK = re.compile(r"--[ \xa0?]{0,2}")
 _PHONE_SIGNATURE = re.compile(
     r"(?:Sent from (?:my|Mail for)|Get Outlook for|Envoyé de mon|Von meinem \w+ gesendet).{0,40}"
 )
-_ATTRIBUTION = re.compile(rf"(?:{_WROTE})\b.*[:：]$|(?:{_WROTE})[:：]?$|\d:\d\d.*(?:@| at ).*> ?:$")
+_ATTRIBUTION = re.compile(
+    rf"^(?=.*[:：]$).*?(?:{_WROTE})\b.|(?:{_WROTE})[:：]?$|^(?>.*?\d:\d\d)(?>.*?(?:@| at )).*> ?:$"
+)
 _OPENS_AN_ATTRIBUTION = re.compile(r"(?:On|Le|Am|El|Em|Il|Op|Den|W dniu|在) .*\d|\d{4}-\d\d-\d\d \d")
-_DATED_ATTRIBUTION = re.compile(r"^On .{0,40}\d:\d\d.{0,160}\s(?:.{0,160} )?wrote:[ \t]*$", re.MULTILINE)
+_DATED_ATTRIBUTION = re.compile(
+    r"^On (?>.{0,40}\d:\d\d)(?:.{0,320} |.{0,160}+\n(?:.{0,160} )?)wrote:[ \t]*+$", re.MULTILINE
+)
 _QUOTED_OR_CUT = re.compile(r"\s*+(?:[>|\[(<]|\.\.)")
 _QUOTED = re.compile(r" {0,4}>")
 _PROMPT = re.compile(r" {0,4}>>> \S")  # Python's, unless other quotes stand beside it
@@ -40,31 +44,35 @@ def own_words(body: str) -> str:
             body = above
     body = _DATED_ATTRIBUTION.sub("", body)
     kept: list[str] = []
+    may_end_in_attribution = False  # to look again for each quoted line would take quadratic time
     for paragraph in re.split(r"\n[ \t]*+\n", body):
         lines = paragraph.split("\n")
         quotes = [line for line in lines if _QUOTED.match(line)]
         is_session = all(map(_PROMPT.match, quotes)) and len(quotes) < len(lines) and _PROMPT.match(lines[0])
         for line in lines:
             if _QUOTED.match(line) and not is_session:
-                _drop_attribution(kept)
+                may_end_in_attribution = may_end_in_attribution and _drop_attribution(kept)
                 kept.append("")
             elif not _PHONE_SIGNATURE.fullmatch(line.strip()):
                 kept.append(line)
+                may_end_in_attribution |= bool(line.strip())
         kept.append("")
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in _without_signature(kept))).strip("\n")
 
 
-def _drop_attribution(lines: list[str]) -> None:
-    """Remove "On Monday, Kim wrote:" from the end, though it be wrapped over several lines."""
+def _drop_attribution(lines: list[str]) -> bool:
+    """Remove "On Monday, Kim wrote:" from the end, though it be wrapped over several lines. True if it was there."""
     while lines and not lines[-1].strip():
         lines.pop()
     for count in (1, 2, 3):
         last = [line.strip()[:_LONGEST_LINE] for line in lines[-count:]]
         if last and all(last) and _OPENS_AN_ATTRIBUTION.match(last[0]) and _ATTRIBUTION.search(" ".join(last)):
             del lines[-count:]
-            return
+            return True
     if lines and re.search(rf"(?:{_WROTE}) ?[:：]$", lines[-1].rstrip()[-40:]) and ". " not in lines[-1][:-40]:
         lines.pop()
+        return True
+    return False
 
 
 def _without_signature(lines: list[str]) -> list[str]:

@@ -67,10 +67,11 @@ def _find_jira_columns(columns: dict[Field, list[int]], values: list[list[str]])
                 _assign(columns, field, index)
         _place_jira_details(columns, values)
     if Field.KEY not in columns:
-        columns[Field.KEY] = ([index for index in keys if index in columns.get(Field.ID, [])] or paired or keys)[:1]
+        columns[Field.KEY] = (sorted(set(keys).intersection(columns.get(Field.ID, []))) or paired or keys)[:1]
+    named = set(columns.get(Field.COMMENT, []))
     for index, cells in enumerate(values):
-        if cells and all(map(_is_jira_comment, cells)) and index not in columns.setdefault(Field.COMMENT, []):
-            columns[Field.COMMENT].append(index)
+        if cells and all(map(_is_jira_comment, cells)) and index not in named:
+            columns.setdefault(Field.COMMENT, []).append(index)
     return True
 
 
@@ -124,11 +125,8 @@ def _choose_text_columns(
         columns[Field.TITLE] = plain[:1]
     if columns.get(Field.BODY) or is_told or (is_jira and Field.SUMMARY in map(_field, header)):
         return
-    prose = [
-        index
-        for index in free
-        if index not in columns[Field.TITLE] and _mean_words(values[index]) >= _FEWEST_WORDS_IN_PROSE
-    ]
+    titles = set(columns[Field.TITLE])
+    prose = [index for index in free if index not in titles and _mean_words(values[index]) >= _FEWEST_WORDS_IN_PROSE]
     wordy = [index for index in free if _mean_words(values[index]) > 2.5]
     if len(prose) == 1 and (columns[Field.TITLE] or wordy == prose) and len(header) > 1:
         columns[Field.BODY] = prose

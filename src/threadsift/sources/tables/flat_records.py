@@ -42,7 +42,7 @@ def flat_thread(record: Record, origin: Origin) -> Thread | None:
     cells = {key: _cell(value) for key, value in _flattened(record).items() if not (listed and key in _COMMENT_LISTS)}
     for key, value in record.items():
         if type(value) in (int, float) and key in _COMMENT_LISTS:
-            del cells[key]
+            cells.pop(key, None)
         if isinstance(value, list | dict) and value and (field_of(key) or [None])[0] in (Field.TITLE, Field.BODY):
             raise RecordError(f'"{key}" must be text')
     if at(record, "status", "is_closed") or at(record, "state", "type") in ("completed", "canceled"):

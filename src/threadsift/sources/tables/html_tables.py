@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from html import escape, unescape
-from html.parser import HTMLParser
+from html import escape
 
 from threadsift.sources.decoding import Text
 from threadsift.sources.html_text import to_markdown
+from threadsift.sources.html_tokens import Token, tokens, unescaped
 from threadsift.sources.reading import NotAnExportError, Origin
 from threadsift.sources.tables.names import Field, field_of
 from threadsift.sources.tables.table import NumberedRow, read_table
@@ -15,7 +15,7 @@ from threadsift.threads import Thread
 _JIRA_COLUMN = re.compile(r"\bheaderrow-(\w+)")
 _CATEGORY = re.compile(r"jira-issue-status-lozenge-(done|new|indeterminate)\b")
 _ISSUE_LINK = re.compile(r"""href=["']([^"']+/browse/[^"']+)""")
-_PARENT_LINK = re.compile(r"<a [^<>]*parentIssue[^<>]*>[^<]*</a>")
+_PARENT_LINK = re.compile(r"<a (?>[^<>]*parentIssue)[^<>]*+>[^<]*+</a>")
 _LINE_BREAK = re.compile(r"<br\b[^<>]*>", re.IGNORECASE)
 _RENDERED = re.compile(r"<(?:p|ul|ol|div|pre|h[1-6]|table|b|em|tt)\b", re.IGNORECASE)
 _BLOCK = re.compile(r"<(?:p|li|div|pre)\b", re.IGNORECASE)
@@ -40,7 +40,7 @@ def _rows(text: Text, origin: Origin) -> Iterator[NumberedRow]:
         elif table == jira_table:
             yield line, _jira_row(dict(enumerate(html for _, html in cells)), jira_header)
     if parser.depth:
-        raise origin.error(parser.getpos()[0], "the file is cut short: its table never closes. Export it again.")
+        raise origin.error(parser.last_line, "the file is cut short: its table never closes. Export it again.")
     if not parser.tables:
         raise NotAnExportError(f"{origin.name} is a web page with no table in it. Export the issues as CSV or XML.")
 
@@ -54,11 +54,11 @@ def _jira_row(cells: dict[int, str], header: list[str]) -> list[str]:
         text = to_markdown(html[name]) if name == "description" and is_rendered else _plain(html[name])
         found = field_of(name)
         is_icon = not text and found is not None and found[0] in (Field.TYPE, Field.STATUS)
-        row.append(unescape("".join(re.findall(r'alt="([^"]*)"', html[name])[:1])) if is_icon else text)
+        row.append(unescaped("".join(re.findall(r'alt="([^"]*)"', html[name])[:1])) if is_icon else text)
     link, category = _ISSUE_LINK.search(html.get("issuekey", "")), _CATEGORY.search(html.get("status", ""))
     return [
         *row,
-        unescape(link[1]) if link else "",
+        unescaped(link[1]) if link else "",
         category[1] if category else "",
         "markdown" if is_rendered else "jira",
     ]
@@ -66,30 +66,35 @@ def _jira_row(cells: dict[int, str], header: list[str]) -> list[str]:
 
 def _plain(html: str) -> str:
     lines = _LINE_BREAK.split(_PARENT_LINK.sub("", html))
-    return "\n".join(" ".join(unescape(re.sub(r"<[^<>]*>", "", line)).split()) for line in lines).strip()
+    return "\n".join(" ".join(unescaped(re.sub(r"<[^<>]*>", "", line)).split()) for line in lines).strip()
 
 
-class _Tables(HTMLParser):
+class _Tables:
     """The rows of the outermost tables. A cell is its opening tag and the HTML inside it."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.depth = self.tables = self._line = 0
+        self.depth = self.tables = self.last_line = self._line = 0
         self._cells: list[tuple[str, list[str]]] = []
         self._is_in_cell = False
         self._done: list[tuple[int, int, list[tuple[str, str]]]] = []
 
     def rows(self, text: Text) -> Iterator[tuple[int, int, list[tuple[str, str]]]]:
-        for chunk in text.chunks:
-            self.feed(chunk.replace("<![", "<! ["))
-            yield from self._done
-            self._done = []
+        for token in tokens(text.chunks):
+            self.last_line = token.line + token.source.count("\n")
+            if token.kind == "start":
+                self._start(token)
+            elif token.kind == "end":
+                self._end(token.name)
+            else:
+                self._keep(escape(unescaped(token.source)))
+            if self._done:
+                yield self._done.pop()
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        markup = self.get_starttag_text() or ""
+    def _start(self, token: Token) -> None:
+        tag, markup = token.name, token.source
         if self.depth == 1 and tag == "tr":
             self._end_row()
-            self._line = self.getpos()[0]
+            self._line = token.line
         elif self.depth == 1 and tag in ("td", "th"):
             self._cells.append((markup, []))
             self._is_in_cell = True
@@ -99,7 +104,7 @@ class _Tables(HTMLParser):
             self.tables += not self.depth
             self.depth += 1
 
-    def handle_endtag(self, tag: str) -> None:
+    def _end(self, tag: str) -> None:
         if self.depth == 1 and tag in ("tr", "table"):
             self._end_row()
         elif self.depth == 1 and tag in ("td", "th"):
@@ -108,9 +113,6 @@ class _Tables(HTMLParser):
             self._keep(f"</{tag}>")
         if tag == "table" and self.depth:
             self.depth -= 1
-
-    def handle_data(self, data: str) -> None:
-        self._keep(escape(data))
 
     def _keep(self, html: str) -> None:
         if self._is_in_cell:

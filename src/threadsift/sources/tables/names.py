@@ -167,7 +167,7 @@ _FIELDS = {
     name: (field, rank) for field, names in _NAMES.items() for rank, name in reversed(list(enumerate(word_list(names))))
 }
 # "Created At (UTC)", Azure DevOps's "System.Title" and "Title 2", and the "Labels.1" of data frames.
-_DECORATION = re.compile(r"^(?:System|fields|Microsoft\.VSTS\.\w+)\.|\s*[(（][^()（）]*[)）]$|[ ._]\d{1,3}$")
+_DECORATION = re.compile(r"^(?:System|fields|Microsoft\.VSTS\.\w+)\.|(?<!\s)\s*+[(（][^()（）]*+[)）]$|[ ._]\d{1,3}$")
 
 TEXT_FIELDS = (Field.TITLE, Field.SUMMARY, Field.BODY, Field.TEXT)
 

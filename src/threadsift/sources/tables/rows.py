@@ -129,5 +129,5 @@ def _count(cell: str | None) -> int | None:
     """A whole number, as spreadsheets write them: 1200, 1,200, 1200.0 or 1.2E+03."""
     if cell and re.fullmatch(r"\d(?:\.\d+)?[eE]\+?0?\d", cell):
         return round(float(cell))
-    found = re.fullmatch(r"\+?(\d{1,3}(?:[,.'’\s]\d{3})+|\d{1,15})(?:[.,]0{1,2})?", cell or "")
+    found = re.fullmatch(r"\+?(\d{1,3}(?:[,.'’\s]\d{3}){1,5}|\d{1,15})(?:[.,]0{1,2})?", cell or "")
     return int(re.sub(r"\D", "", found[1])) if found else None
