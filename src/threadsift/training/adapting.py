@@ -30,7 +30,7 @@ from threadsift.training.instances import Instance, epoch_batches
 from threadsift.training.losses import cross_entropies, targets_of
 from threadsift.training.network import Logits, Network, Reader, sentences_of
 from threadsift.training.recipes import Recipe
-from threadsift.training.reminders import made_up_posts
+from threadsift.training.reminders import made_up_posts, passages_as_posts
 from threadsift.training.restoring import load_network
 from threadsift.training.trainers import Trainer
 
@@ -39,7 +39,9 @@ _MOST_UNLABELLED = 150  # more would outvote the labels
 _LABELLED_PER_EPOCH = 300  # fewer are repeated
 _MOST_REPEATS = 5
 _FEWEST_OF_A_KIND = 10
-_REMINDER_REPEATS = 2
+_REMINDER_REPEATS = 3
+_MOST_PASSAGES = 120  # of each kind
+_LEAST_PASSAGE_SCORE = 0.6
 _HEAVIEST_KIND = 4.0
 _WINDOW = 120  # as `epoch_batches` counts: twice the longest
 
@@ -76,7 +78,7 @@ class AdaptingTrainer(Trainer):
         """Is soon done, so it keeps no checkpoint. `held_back` only tempers the scores: it changes no label."""
         torch.manual_seed(recipe.seed)
         network = Network(self._encoder, copy.deepcopy(self._teacher).requires_grad_())
-        shown = self._course(examples)
+        shown = self._course(examples, recipe.seed)
 
         def deal(seed: int) -> list[list[Instance]]:
             instances = list(chain.from_iterable(epoch_batches(shown, self.tokenizer, _WINDOW, seed)))
@@ -93,8 +95,8 @@ class AdaptingTrainer(Trainer):
             _temper(network.reader, validation.predict(network, judged), judged)
         return network
 
-    def _course(self, examples: Sequence[Example]) -> list[Example]:
-        """Rare kinds weigh more, and made-up posts stand in for those that the team all but lacks."""
+    def _course(self, examples: Sequence[Example], seed: int) -> list[Example]:
+        """Rare kinds weigh more, and those that the team all but lacks are rehearsed."""
         counts = Counter(example.kind for example in examples if example.kind)
         mean = sum(count**0.5 for count in counts.values()) / max(1, counts.total())
         labelled = [
@@ -108,7 +110,16 @@ class AdaptingTrainer(Trainer):
             *labelled * min(_MOST_REPEATS, -(-_LABELLED_PER_EPOCH // len(labelled))),
             *(example for example in examples if not example.has_labels),
             *self.examples(reminders) * _REMINDER_REPEATS,
+            *(self._most_like(lacking, passages_as_posts(examples, seed)) if counts else []),
         ]
+
+    def _most_like(self, kinds: Sequence[Kind], posts: Sequence[Example]) -> list[Example]:
+        """The posts that the bundled model is surest are of these kinds."""
+        if not (kinds and posts):
+            return []
+        scores = validation.predict(Network(self._encoder, self._teacher), self.instances(posts)).kind.softmax(dim=1)
+        best = [scores[:, list(Kind).index(kind)].topk(min(_MOST_PASSAGES, len(posts))) for kind in kinds]
+        return [posts[index] for top in best for index in top.indices[top.values > _LEAST_PASSAGE_SCORE].tolist()]
 
 
 class _BundledEncoder(FrozenEncoder):

@@ -44,7 +44,7 @@ def _ages(threads: Sequence[Thread]) -> dict[int, float]:
     projects: defaultdict[str | None, list[int]] = defaultdict(list)
     for index, thread in enumerate(threads):
         projects[thread.project].append(index)
-    ages = {}
+    ages: dict[int, float] = {}
     for indices in projects.values():
         dates = {index: date for index in indices if (date := _opened(threads[index]))}
         numbers = {index: int(number[0]) for index in indices if (number := _NUMBER.search(threads[index].id))}

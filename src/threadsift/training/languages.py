@@ -100,5 +100,5 @@ def language_outside(units: Sequence[Unit], languages: Collection[str], tokenize
 
 def _is_whole(tokenizer: Tokenizer, word: str) -> bool:
     tokens = tokenizer.encode(f" {word}", add_special_tokens=False).ids
-    pieces = [piece for token in tokens if (piece := tokenizer.id_to_token(token)) not in ("▁", "Ġ")]
+    pieces = [piece for token in tokens if (piece := tokenizer.id_to_token(token) or "") not in ("▁", "Ġ")]
     return len(pieces) == 1 and pieces[0].lower() not in ("[unk]", "<unk>")

@@ -90,7 +90,7 @@ def about_foreign(foreign: Counter[str]) -> str:
     return (
         f"Left out, in a language that the model will not judge: {foreign.total():,} "
         f"({', '.join(f'{code} {foreign[code]:,}' for code in commonest)}). "
-        f"To learn one, name a multilingual --encoder and give, say, --languages {commonest[0]}."
+        "To learn one, name a multilingual --encoder, and give its code in --languages."
     )
 
 

@@ -1,6 +1,16 @@
-"""Made-up opening posts of each kind, which keep a kind alive while a tracker that lacks it is learned."""
+"""Stand-ins for opening posts, which keep a kind alive while a tracker that lacks it is learned."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
 
 from threadsift.labels import Kind
+from threadsift.training.examples import Example
+
+_TITLE_LENGTHS = range(21, 200)
+_MOST_QUESTIONS = 150
+_MOST_STATEMENTS = 450
+_LONGEST_BODY = 3
 
 # A line holds a title, and after the bar its body.
 _POSTS = {
@@ -77,6 +87,26 @@ _POSTS = {
         Refactor the test helpers | They are duplicated in three places, and should be moved to one module.
     """,
 }
+
+
+def passages_as_posts(examples: Sequence[Example], seed: int) -> list[Example]:
+    """Unlabelled posts cut from bodies and comments. Many ask a question or name a chore in the team's words."""
+    rng = random.Random(seed)
+    passages = []
+    for example in examples:
+        units = [unit for unit in example.units if unit.part != "title" and not unit.segment.is_heading]
+        for place, first in enumerate(units):
+            if len(first.segment.masked) in _TITLE_LENGTHS:
+                following = units[place + 1 : place + 1 + rng.randint(0, _LONGEST_BODY)]
+                passages.append([first, *(unit for unit in following if unit.part == first.part)])
+    rng.shuffle(passages)
+    questions = [passage for passage in passages if "?" in passage[0].segment.masked]
+    statements = [passage for passage in passages if "?" not in passage[0].segment.masked]
+    posts = (
+        [replace(unit, part=0 if place else "title", by_opener=True) for place, unit in enumerate(passage)]
+        for passage in questions[:_MOST_QUESTIONS] + statements[:_MOST_STATEMENTS]
+    )
+    return [Example("", units, None, [()] * len(units), [None] * len(units)) for units in posts]
 
 
 def made_up_posts(kind: Kind) -> list[tuple[str, str]]:
