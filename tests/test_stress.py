@@ -88,6 +88,7 @@ def test_deep_quotes_do_not_multiply_the_text():
         ("<script>if (a<b) '<p>'</script >Text", "Text"),
         ("<A title='1 > 0' HREF=https://example.com/?a=1&amp;b=/>x</A>", "[x](https://example.com/?a=1&b=/)"),
         ("<b/>Plain", "Plain"),
+        ('<b>Bold</b title=">">', "**Bold**"),
     ],
 )
 def test_html_is_cut_alike_in_any_chunks(html, markdown):

@@ -10,7 +10,7 @@ from threadsift.limits import LARGEST_POST_BYTES
 # Only a quoted value may hold "<", and there are only so many of those, so few attempts can cross any one place.
 _TAG = re.compile(
     r"""<(?P<slash>/?)(?P<name>[a-zA-Z][^\s/<>]*+)(?:[^<>=]*+=++\s*+(?:"[^"]*+"|'[^']*+'|(?!["']))){0,100}+[^<>=]*+>"""
-    r"|<(?!!--)[!?/][^<>]*+>"
+    r"|<(?!!--|/[a-zA-Z])[!?/][^<>]*+>"
 )
 _OPENING = re.compile(r"<[a-zA-Z!?/]")
 _ATTRIBUTE = re.compile(r"""([^\s/=>]++)(?:\s*+=++\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""")
