@@ -2,6 +2,7 @@
 
 import json
 
+import openpyxl
 import pytest
 
 from benchmarks import stress_cases as cases
@@ -88,6 +89,10 @@ def test_deep_quotes_do_not_multiply_the_text():
         ("<script>if (a<b) '<p>'</script >Text", "Text"),
         ("<A title='1 > 0' HREF=https://example.com/?a=1&amp;b=/>x</A>", "[x](https://example.com/?a=1&b=/)"),
         ("<b/>Plain", "Plain"),
+        ('<a href="http://a.b/?c&region=1&copy=2&amp;d&lt;" href="x">e</a>', "[e](http://a.b/?c&region=1&copy=2&d<)"),
+        ("a<!-- x -- > y -->b<!-- z --!>c<!-- -->", "abc"),
+        ('<style>p {}</style type="text/css">Text', "Text"),
+        ("<html><head><title>Mail</title><meta charset=utf-8><body>Text", "Text"),
         ('<b>Bold</b title=">">', "**Bold**"),
     ],
 )
@@ -136,6 +141,34 @@ def test_threads_before_the_damage_come_out(content, file_of):
 def test_odd_counts(record, reactions, jsonl):
     (thread,) = read(jsonl(record))
     assert (thread.title, thread.reactions) == ("T", reactions)
+
+
+@pytest.mark.parametrize("odd", ["[" * 100_000 + '"]\\""' + "]" * 100_000, "7" * 100_000], ids=["deep", "number"])
+@pytest.mark.parametrize("frame", ["{}\n{}\n{}\n", "[{},\n{},\n{}]", '{{"issues": [{},\n{},\n{}]}}'])
+@pytest.mark.parametrize("padding", [0, 200_000])
+def test_json_past_a_limit_costs_only_that_part(odd, frame, padding, file_of):
+    record = f'{{"title": "Odd", "padding": "{" " * padding}", "extra": {odd}, "body": "Kept"}}'
+    tally = Tally()
+    first, kept, last = read(
+        file_of(frame.format(json.dumps(cases.BEFORE), record, json.dumps(cases.AFTER))), tally=tally
+    )
+    assert ([first.title, last.title], kept.body) == (ORDINARY, "Kept")
+    (warning,) = tally.warnings
+    assert "left out a part of the record on line 2" in warning
+
+
+def test_a_stray_cell_is_passed_over_or_refused(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "issues.xlsx"
+    book.create_sheet("Empty")
+    book.active["B3"], book.active["C3"], book.active["B4"], book.active["C4"] = "title", "body", "Tabs", "Add them."
+    book.active["C20000"] = " "
+    book.active["XFD1048576"].number_format = "0.00"  # a style alone takes no room
+    book.save(path)
+    assert [(thread.title, thread.body) for thread in read(path)] == [("Tabs", "Add them.")]
+    book.active["ZZ20000"] = "stray"
+    book.save(path)
+    with pytest.raises(ThreadsiftError, match="column ZZ and row 20000"):
+        list(read(path))
 
 
 def failing_on_the_second(function):

@@ -13,6 +13,7 @@ _UNSEEN = {"script", "style", "head", "title", "svg", "template"}
 # What Discourse and Jira draw around the writer's words.
 _FURNITURE = {"meta", "quote-controls", "codeHeader", "aui-lozenge", "icon", "avatar", "rendericon", "anchor"}
 _ENDS_ITS_LIKE = {"p", "li", "td", "th", "tr"}
+_ENDS_THE_HEAD = {"body", "table", "ul", "ol", "pre", "blockquote", *_BLOCKS}  # since </head> may be left out
 _SPECIAL = re.compile(r"[*`]|(?<!\w)_|_(?!\w)|<(?=[A-Za-z/!])|\](?=[(\[])|~(?=~)")
 _DEEPEST = 100
 # Each level of these marks every line inside it anew, so deeper ones are written at this depth.
@@ -55,7 +56,8 @@ class _Converter:
         return _tidied("".join(self._open[0].pieces)).replace("\x00", "")
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag in _ENDS_ITS_LIKE and self._open[-1].tag == tag:
+        current = self._open[-1].tag
+        if (tag in _ENDS_ITS_LIKE and current == tag) or (current == "head" and tag in _ENDS_THE_HEAD):
             self._close_down_to(len(self._open) - 1)
         if tag in _VOID or len(self._open) <= _DEEPEST:
             parent = self._open[-1]

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from html.entities import html5
 from typing import Literal, NamedTuple
 
 from threadsift.limits import LARGEST_POST_BYTES
@@ -14,8 +15,9 @@ _TAG = re.compile(
 )
 _OPENING = re.compile(r"<[a-zA-Z!?/]")
 _ATTRIBUTE = re.compile(r"""([^\s/=>]++)(?:\s*+=++\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""")
-_COMMENT_END = re.compile(r"--\s*+>")
-_RAW_TEXT_END = {name: re.compile(rf"</\s*+{name}\s*+>", re.IGNORECASE) for name in ("script", "style")}
+_COMMENT_END = re.compile(r"--!?>")
+_RAW_TEXT_END = {name: re.compile(rf"</{name}[\s/>]", re.IGNORECASE) for name in ("script", "style")}
+_NAME_AFTER_AMPERSAND = re.compile(r"&([a-zA-Z][a-zA-Z0-9]*+)([;=]?)")
 _HUGE_REFERENCE = re.compile(r"&#[0-9]{100,}+;?")
 
 
@@ -27,7 +29,17 @@ class Token(NamedTuple):
 
     def attributes(self) -> dict[str, str]:
         found = _ATTRIBUTE.finditer(self.source, 1 + len(self.name))
-        return {each[1].lower(): unescaped(each[2] or each[3] or each[4] or "") for each in found}
+        # Of two with one name, the first counts.
+        return {each[1].lower(): _value(each[2] or each[3] or each[4] or "") for each in reversed(list(found))}
+
+
+def _value(source: str) -> str:
+    """In an attribute a reference must be a whole name with no "=" after it, so that ?a=1&region=eu has no ® in it."""
+
+    def guarded(found: re.Match[str]) -> str:
+        return found[0] if found[1] + found[2] in html5 else f"&amp;{found[0][1:]}"
+
+    return unescaped(_NAME_AFTER_AMPERSAND.sub(guarded, source))
 
 
 def unescaped(text: str) -> str:

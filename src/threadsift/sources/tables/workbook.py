@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
-from typing import IO
+from typing import IO, Any
 
 from threadsift.errors import SourceError
 from threadsift.sources.reading import NotAnExportError, Origin
-from threadsift.sources.tables.table import read_table
+from threadsift.sources.tables.sparse_sheets import check_sheets
+from threadsift.sources.tables.table import NumberedRow, read_table
 from threadsift.threads import Thread
 
 
@@ -18,7 +19,7 @@ def read_workbook(file: IO[bytes], origin: Origin) -> Iterator[Thread]:
     for name, rows in _sheets(file, origin):
         sheet = replace(origin, name=f"{origin.name}, sheet {name!r}")
         try:
-            if threads := list(read_table(enumerate(rows, start=1), sheet)):
+            if threads := list(read_table(rows, sheet)):
                 tables[name] = threads
         except NotAnExportError as refusal:
             refusals.append(refusal)
@@ -31,9 +32,10 @@ def read_workbook(file: IO[bytes], origin: Origin) -> Iterator[Thread]:
         )
 
 
-def _sheets(file: IO[bytes], origin: Origin) -> Iterator[tuple[str, list[list[str]]]]:
+def _sheets(file: IO[bytes], origin: Origin) -> Iterator[tuple[str, Iterator[NumberedRow]]]:
     import python_calamine as calamine
 
+    check_sheets(file, origin.name)
     file.seek(0)
     try:
         workbook = calamine.CalamineWorkbook.from_filelike(file)
@@ -41,10 +43,16 @@ def _sheets(file: IO[bytes], origin: Origin) -> Iterator[tuple[str, list[list[st
             if sheet.visible != calamine.SheetVisibleEnum.Visible:
                 origin.warn(f"skipped the hidden sheet {sheet.name!r}.")
             elif sheet.typ == calamine.SheetTypeEnum.WorkSheet:
-                rows = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
-                yield sheet.name, [list(map(_text, row)) for row in rows]
+                yield sheet.name, _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
     except calamine.CalamineError as error:
         raise SourceError(f"{origin.name} cannot be read as a workbook ({error}). Save it again as xlsx.") from None
+
+
+def _rows(sheet: Any) -> Iterator[NumberedRow]:
+    """One at a time, since a stray cell may stand below a million empty rows."""
+    for number, row in enumerate(sheet.iter_rows() if sheet.start else (), start=1):
+        if row.count("") < len(row):
+            yield number, ["" if cell == "" else _text(cell) for cell in row]
 
 
 def _text(value: object) -> str:
