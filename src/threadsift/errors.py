@@ -19,6 +19,11 @@ class StoreError(ThreadsiftError):
 
 # What a mistake in a parser raises on one odd text. It costs that thread alone, unlike a lack of memory or disk.
 TEXT_FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+INTERNAL_ERROR = "internal error"  # as a reason to abstain
+
+
+def is_internal_error(reason: str | None) -> bool:
+    return (reason or "").startswith(INTERNAL_ERROR)
 
 
 def fault(error: Exception) -> str:

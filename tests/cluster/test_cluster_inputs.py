@@ -5,6 +5,7 @@ import random
 import sys
 from datetime import UTC, datetime
 from decimal import Decimal
+from pkgutil import resolve_name
 
 import fsspec
 import pyarrow as pa
@@ -185,6 +186,61 @@ def test_parquets_types_are_read_as_json_would_have_them(write):
     assert (first.id, first.title, first.body, first.reactions) == ("41", "Add tabs", "café", 3)
     assert (first.created_at, first.comments[0].body) == ("2025-03-01T12:00:00Z", "+1")
     assert (second.title, second.reactions, second.comments) == (None, None, ())
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"review": ["Add tabs", None, "Add zoom"], "rating": [5, 4, 1]},
+        {"Key": ["A-1", "A-2", "A-3"], "Summary": ["Add tabs", None, "Add zoom"]},
+        {"title": ["Tabs", "Zoom"], "body": ["Add it.", None], "rating": [5, 4], "app": ["Notes", "Notes"]},
+    ],
+)
+def test_an_empty_cell_of_parquet_is_as_a_null_in_json(write, jsonl, columns):
+    table = pa.table(columns)
+    assert list(read(write(parquet(table)))) == list(read(jsonl(*table.to_pylist())))
+
+
+def test_parquet_made_from_csv_has_its_labels_as_text(write):
+    table = pa.table({"id": [1, 2], "title": ["Tabs", "Zoom"], "body": ["Add it.", None], "Labels": ["ui, big", None]})
+    assert list(read(write(parquet(table)))) == list(
+        read(write(b'id,title,body,labels\n1,Tabs,Add it.,"ui, big"\n2,Zoom,,\n', "a.csv"))
+    )
+
+
+@pytest.mark.parametrize("is_parquet", [False, True])
+@pytest.mark.parametrize(
+    ("place", "written"), [("sources.github.graphql.node_thread", 2), ("model.analyzer.screened_units", 3)]
+)
+def test_a_fault_of_ours_costs_one_thread_and_fails_the_command(
+    sharded, call, write, monkeypatch, is_parquet, place, written
+):
+    sound = resolve_name(f"threadsift.{place}")
+    monkeypatch.setattr(
+        f"threadsift.{place}", lambda given, rest: 1 / 0 if "Odd" in repr(given) else sound(given, rest)
+    )
+    records = [{"id": title, "title": f"Add {title}", "body": ""} for title in ("tabs", "Odd", "zoom")]
+    source = write(
+        parquet(pa.Table.from_pylist(records)) if is_parquet else "\n".join(map(json.dumps, records)).encode()
+    )
+    local, on_ray = call("analyze", source), sharded(source)
+    assert (local.returncode, on_ray.returncode) == (1, 1)
+    assert len(local.stdout.splitlines()) == written
+    assert on_ray.parts == local.stdout
+    assert "could not analyze 1 thread" in local.stderr
+    assert "threadsift failed on it (ZeroDivisionError" in on_ray.stderr
+
+
+def test_a_bad_piece_does_not_spoil_the_next_record(sharded, write, lines, monkeypatch):
+    monkeypatch.setattr("threadsift.sources.github.events.LooseComments.add", lambda *_: 1 / 0)
+    piece = b'{"issue_url": "https://example.com/a/b/issues/1", "body": "+1"}\n'
+    assert len(sharded(write([piece, *lines[:2]])).parts.splitlines()) == 2
+
+
+def test_warnings_about_written_threads_outlive_an_error(call, write, lines):
+    result = call("analyze", write([lines[0], b'{"title": "Odd", "n": %s}\n' % (b"7" * 5000), b"broken\n"]))
+    assert "record on line 2" in result.stderr
+    assert "line 3" in result.stderr
 
 
 def test_without_the_extra_parquet_and_ray_say_how_to_get_it(call, write, out, monkeypatch):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import pytest
 
 
 def test_a_local_ray_keeps_to_loopback_and_outlives_an_actor(command, call, write, lines, out):
@@ -51,6 +52,17 @@ def frozen_in_mid_shard(driver, out):
                     return process
         time.sleep(0.05)
     raise AssertionError(f"No actor was seen at work: {driver.stderr.read()}")
+
+
+@pytest.mark.parametrize("address", ["local", "auto"])
+@pytest.mark.parametrize("name", ["node.Node.start_api_server", "ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV"])
+def test_a_ray_that_cannot_be_kept_discreet_is_not_started(call, write, lines, out, monkeypatch, name, address):
+    started = []
+    monkeypatch.setattr("ray.init", lambda *arguments, **_: started.append(arguments) or 1 / 0)
+    monkeypatch.delattr(f"ray._private.{name}")
+    result = call("analyze", write(lines), "--ray", address, "-o", out)
+    assert (result.returncode, started) == (1, [])
+    assert f"has no {name.rpartition('.')[2]}" in result.stderr
 
 
 def test_an_address_where_nothing_answers_is_told_at_once(call, write, lines, out):

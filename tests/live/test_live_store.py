@@ -54,6 +54,13 @@ def test_another_model_or_release_analyzes_afresh(github, analyzer, judged, monk
     assert judged == ["1", "1"]
 
 
+def test_an_internal_error_is_not_remembered(github, analyzer, monkeypatch):
+    with monkeypatch.context() as faulty:
+        faulty.setattr("threadsift.model.analyzer.screened_units", lambda *_: 1 / 0)
+        assert analyzed(analyzer, "acme/notes#1")[0].abstained.startswith("internal error")
+    assert analyzed(analyzer, "acme/notes#1")[0].kind
+
+
 def test_files_beside_a_tracker_are_not_stored(github, analyzer, jsonl):
     file = jsonl({"id": "a", "title": "Our confidential plan", "kind": "bug", "model": "old"})
     assert {analysis.model for analysis in analyzed(analyzer, file, "acme/notes#1")} == {analyzer.model_id}

@@ -13,13 +13,13 @@ from threadsift.threads import Analysis, Thread
 _MOST_WARNINGS = 10
 
 
-def read_threads(options: Namespace) -> Iterator[Thread]:
+def read_threads(options: Namespace, tally: Tally | None = None) -> Iterator[Thread]:
     """Live sources are synced before this returns, so that the sync's bar is gone when the caller shows its own.
 
     Ends with a line that counts what was read and skipped. To find no thread at all is an error.
     """
     selection = Selection(state=options.state, since=options.since, limit=options.limit)
-    tally = Tally()
+    tally = tally or Tally()
     with _watching(options.sources) as watcher:
         sync = Sync(
             refresh=options.refresh,
@@ -41,8 +41,10 @@ def hints_of(options: Namespace) -> Hints:
     )
 
 
-def read_analyses(options: Namespace, analyzer: Analyzer, *, keep_analyzed: bool) -> Iterator[Analysis]:
-    threads = read_threads(options)
+def read_analyses(
+    options: Namespace, analyzer: Analyzer, *, keep_analyzed: bool, tally: Tally | None = None
+) -> Iterator[Analysis]:
+    threads = read_threads(options, tally)
     if not any(map(is_live, options.sources)):
         return analyzer.analyze(threads, keep_analyzed=keep_analyzed)
     from threadsift.store.analyses import analyze_with_store
@@ -59,11 +61,13 @@ def _watching(sources: list[str]) -> AbstractContextManager[Watcher]:
 
 
 def _with_closing_line(threads: Iterator[Thread], tally: Tally, sources: list[str]) -> Iterator[Thread]:
-    yield from threads
-    for message in tally.warnings[:_MOST_WARNINGS]:
-        warn(message)
-    if len(tally.warnings) > _MOST_WARNINGS:
-        warn(f"and {len(tally.warnings) - _MOST_WARNINGS:,} more warnings. Name a file alone to see its own.")
+    try:
+        yield from threads
+    except ThreadsiftError:
+        if tally.threads:  # the warnings are about what has been written
+            _show_warnings(tally)
+        raise
+    _show_warnings(tally)
     empty = [f"{name} is empty: it holds no threads." for name in tally.empty_sources]
     if not tally.threads:
         if empty and not tally.skips() and not tally.remarks():
@@ -72,3 +76,10 @@ def _with_closing_line(threads: Iterator[Thread], tally: Tally, sources: list[st
         raise ThreadsiftError(" ".join([found, *tally.remarks()]))
     for message in [*empty, tally.summary()]:
         warn(message)
+
+
+def _show_warnings(tally: Tally) -> None:
+    for message in tally.warnings[:_MOST_WARNINGS]:
+        warn(message)
+    if len(tally.warnings) > _MOST_WARNINGS:
+        warn(f"and {len(tally.warnings) - _MOST_WARNINGS:,} more warnings. Name a file alone to see its own.")

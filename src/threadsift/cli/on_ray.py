@@ -78,6 +78,9 @@ def _report(outcome: "Outcome", sources: Sequence[str]) -> None:
             f"left out {counted(len(outcome.problems), 'bad record', 'bad records')}: see "
             f"{outcome.folder}/{PROBLEMS_FILE}. Mend the input, and run the same command to redo what changed."
         )
+    if outcome.internal_errors:
+        failed = counted(outcome.internal_errors, "thread", "threads")
+        raise ThreadsiftError(f"could not analyze {failed}: see the warnings above. All the others are written.")
 
 
 def _warn_of(messages: Sequence[str], what: str) -> None:

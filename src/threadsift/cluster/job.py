@@ -36,6 +36,7 @@ class Outcome:
     shards: int = 0
     finished_before: int = 0
     unfinished: int = 0
+    internal_errors: int = 0
 
     def add(self, receipt: Receipt) -> None:
         self.tally.threads += receipt.threads
@@ -44,6 +45,7 @@ class Outcome:
         self.tally.skipped.update({Skip[name]: count for name, count in receipt.skipped.items()})
         self.tally.left_out.update(receipt.left_out)
         self.tally.warnings += receipt.warnings
+        self.internal_errors += receipt.internal_errors
         self.problems += map(inert, receipt.problems)
 
 

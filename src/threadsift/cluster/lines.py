@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from threadsift.cluster.places import Place
-from threadsift.cluster.shards import Cut, Shard, refuse_pieces
+from threadsift.cluster.shards import Cut, Shard, on_its_own
 from threadsift.errors import SourceError
-from threadsift.records import RecordError
 from threadsift.sources.decoding import encoding_of, is_wide
 from threadsift.sources.json_cursor import Cursor
 from threadsift.sources.json_records import json_records
@@ -139,11 +138,8 @@ def _threads_in(line: str, number: int, origin: Origin) -> Iterator[Thread]:
     cursor = Cursor(iter([line.rstrip("\r\n")]), origin)
     cursor.line = number
     for _, record in json_records(cursor):
-        try:
+        with on_its_own(origin, f"line {number}"):
             thread = record_thread(record, origin)
-        except RecordError as error:
-            raise origin.error(number, f"{error}.") from None
-        refuse_pieces(origin, f"line {number}")
         if thread:
             yield thread
 

@@ -10,7 +10,7 @@ from typing import Any
 from pyarrow import ArrowException
 
 from threadsift.cluster.places import Place
-from threadsift.cluster.shards import Cut, Shard, refuse_pieces
+from threadsift.cluster.shards import Cut, Shard, on_its_own
 from threadsift.errors import SourceError
 from threadsift.sources.parquet import damaged_parquet, open_parquet, row_thread, rows_of
 from threadsift.sources.reading import Origin
@@ -42,8 +42,8 @@ class Rows:
             raise shard.changed()
         for number, row in self._rows_of(shard):
             try:
-                thread = row_thread(row, number, origin)
-                refuse_pieces(origin, f"row {number}")
+                with on_its_own(origin, f"row {number}"):
+                    thread = row_thread(row, number, origin)
             except SourceError as error:
                 problems.append(str(error))
             else:

@@ -6,7 +6,7 @@ import secrets
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 from unittest.mock import patch
 
@@ -16,6 +16,7 @@ LOCAL = "local"
 LOOPBACK = "127.0.0.1"
 _SPARE_STORE_BYTES = 256 << 20  # only the model and shard numbers pass through the object store
 _CONNECTING_SECONDS = 10
+_TESTED_RAY = "2.61.*"
 
 
 @contextmanager
@@ -32,10 +33,10 @@ def discreet_ray(*, own_nodes: bool) -> Iterator[Any]:
     if own_nodes:
         # Other users of the machine can reach loopback. Left alone, Ray would keep a token in the home folder.
         settings |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
-    with patch.dict(os.environ, settings):
+    with patch.dict(os.environ, settings), ExitStack() as patches:
         import ray
 
-        with (
+        for change in (
             patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # if Ray was imported before
             # With the dashboard and usage reports off, this process still asks the clouds' metadata services where
             # it runs, and no setting prevents that.
@@ -45,7 +46,14 @@ def discreet_ray(*, own_nodes: bool) -> Iterator[Any]:
             # Under `uv run`, Ray would send the working directory to the cluster.
             patch("ray._private.ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
         ):
-            yield ray
+            try:
+                patches.enter_context(change)
+            except (AttributeError, ImportError):
+                raise ThreadsiftError(
+                    f"Ray {ray.__version__} has no {change.attribute}, by which threadsift keeps it from contacting "
+                    f"other hosts, so it was not started. Run: pip install 'ray[data]=={_TESTED_RAY}'"
+                ) from None
+        yield ray
 
 
 def node_options(cores: int, model_bytes: int = 0) -> dict[str, Any]:

@@ -1,9 +1,12 @@
 """What the formats have in common: a file is cut into shards, and a shard is read as threads."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from threadsift.cluster.places import Place
-from threadsift.errors import SourceError
+from threadsift.errors import TEXT_FAULTS, SourceError, fault
+from threadsift.records import RecordError
 from threadsift.sources.reading import Origin
 
 
@@ -29,11 +32,19 @@ class Cut:
     warnings: list[str] = field(default_factory=list)
 
 
-def refuse_pieces(origin: Origin, place: str) -> None:
-    """Call it after each record. The rest of a thread that comes in pieces may be in any other shard."""
-    if origin.run.collectors:
+@contextmanager
+def on_its_own(origin: Origin, place: str) -> Iterator[None]:
+    """Around the work on one record, which then fails alone, and with its place named."""
+    try:
+        yield
+        if origin.run.collectors:  # the rest of that thread may be in any other shard
+            raise RecordError(
+                "this is a piece of a thread (an event, a message or a loose comment). "
+                "Pieces are joined only without --ray"
+            )
+    except RecordError as error:
+        raise SourceError(f"{origin.name}, {place}: {error}.") from None
+    except TEXT_FAULTS as error:
+        raise SourceError(f"{origin.name}, {place}: {fault(error)}") from None
+    finally:
         origin.run.collectors.clear()
-        raise SourceError(
-            f"{origin.name}, {place}: this is a piece of a thread (an event, a message or a loose comment). "
-            "Pieces are joined only without --ray."
-        )

@@ -16,7 +16,7 @@ from threadsift.cluster.lines import Lines, LineShard
 from threadsift.cluster.places import Place
 from threadsift.cluster.rows import Rows, RowShard
 from threadsift.cluster.shards import Shard
-from threadsift.errors import ThreadsiftError
+from threadsift.errors import ThreadsiftError, is_internal_error
 from threadsift.model.analyzer import Analyzer
 from threadsift.records import to_record
 from threadsift.sources import Hints, Selection, Tally
@@ -83,6 +83,9 @@ class Worker:
             for analysis in self._analyzer.analyze(selected(threads, self._job.selection, tally)):
                 receipt.threads += 1
                 receipt.comments += len(analysis.comments)
+                if is_internal_error(analysis.abstained):  # the analyzer's own warning stays in the actor's log
+                    receipt.internal_errors += 1
+                    tally.warnings.append(f"thread {analysis.id!r:.80} is not judged, {analysis.abstained}")
                 yield f"{json.dumps(to_record(analysis))}\n".encode()
 
         (self._job.output / task.part).write(lines())

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from threadsift.errors import TEXT_FAULTS, fault
+from threadsift.errors import INTERNAL_ERROR, TEXT_FAULTS, fault
 from threadsift.labels import LABELS, InfoType, Kind, Role
 from threadsift.model import inputs
 from threadsift.model.cores import default_jobs
@@ -112,7 +112,7 @@ class Analyzer:
             logging.getLogger("threadsift").warning(
                 "threadsift: thread %.80r is not judged: %s", thread.id, fault(error)
             )
-            return self._analysis(thread, kind=None, sentences=(), abstained=f"internal error: {fault(error)}")
+            return self._analysis(thread, kind=None, sentences=(), abstained=f"{INTERNAL_ERROR}: {fault(error)}")
         return _Job(thread, units, tokens)
 
     def _submit(self, window: _Window, pool: ThreadPoolExecutor, recent: _Encoding) -> _Encoding:

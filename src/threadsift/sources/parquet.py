@@ -10,6 +10,8 @@ from threadsift.errors import SourceError
 from threadsift.records import RecordError
 from threadsift.sources.json_threads import record_thread
 from threadsift.sources.reading import Origin
+from threadsift.sources.tables.flat_records import flat_thread
+from threadsift.sources.words import folded
 from threadsift.threads import Thread
 
 PARQUET_MARK = b"PAR1"
@@ -24,7 +26,10 @@ def read_parquet(file: IO[bytes], origin: Origin) -> Iterator[Thread]:
         raise SourceError(f"{origin.name} is Parquet, which needs threadsift's ray extra. {cure}") from None
     try:
         for number, row in enumerate(rows_of(open_parquet(file)), start=1):
-            if thread := row_thread(row, number, origin):
+            thread = None
+            with origin.translating(number, "row"):
+                thread = row_thread(row, number, origin)
+            if thread:
                 yield thread
     except (ArrowException, OSError):
         raise SourceError(damaged_parquet(origin.name)) from None
@@ -53,8 +58,16 @@ def row_thread(row: Any, number: int, origin: Origin) -> Thread | None:
         record = _as_json(row.to_pylist(maps_as_pydicts="strict")[0])
     except (ValueError, OverflowError, KeyError) as error:
         raise SourceError(f"{origin.name}, row {number}: a value is unreadable ({error}). Mend or remove it.") from None
+    if not record:
+        return None
+    read = record_thread
+    if not any(kind.num_fields for kind in row.schema.types):  # a plain table, where an empty cell still has its column
+        record = dict.fromkeys(row.schema.names) | record
+        texts = {folded(column.name) for column in row.schema if "string" in str(column.type)}
+        if "labels" in texts and "comments" not in texts:  # as in CSV
+            read = flat_thread
     try:
-        return record_thread(record, origin) if record else None
+        return read(record, origin)
     except RecordError as error:
         raise SourceError(f"{origin.name}, row {number}: {error}.") from None
 

@@ -134,7 +134,7 @@ class Origin:
         return SourceError(f"{self.name}, line {line}: {problem}")
 
     @contextmanager
-    def translating(self, line: int) -> Iterator[None]:
+    def translating(self, number: int, unit: str = "line") -> Iterator[None]:
         """Around the work on one record, so that a mistake of ours skips that record alone."""
         try:
             yield
@@ -142,7 +142,7 @@ class Origin:
             raise
         except TEXT_FAULTS as error:
             self.run.tally.skip(Skip.BAD_RECORD)
-            self.warn(f"skipped the record on line {line}: {fault(error)}")
+            self.warn(f"skipped the record on {unit} {number}: {fault(error)}")
 
     def warn(self, problem: str) -> None:
         if (warning := f"{self.name}: {problem}") not in self.run.tally.warnings[-2:]:

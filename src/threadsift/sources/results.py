@@ -61,6 +61,7 @@ class Receipt:
     threads: int = 0
     comments: int = 0
     absent_comments: int = 0
+    internal_errors: int = 0
     skipped: dict[str, int] = field(default_factory=dict)  # by the name of a `Skip`
     left_out: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)

@@ -9,6 +9,7 @@ from dataclasses import fields
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
+from threadsift.errors import is_internal_error
 from threadsift.labels import InfoType, Kind, Role
 from threadsift.store.database import Store, open_store
 from threadsift.text.bots import is_automatic
@@ -42,7 +43,7 @@ def analyze_with_store(analyzer: "Analyzer", threads: Iterable[Thread], *, keep_
 
         try:
             for analysis in analyzer.analyze(recalled(), keep_analyzed=True):
-                if key := keys.popleft():
+                if (key := keys.popleft()) and not is_internal_error(analysis.abstained):
                     cache.add(analysis, key)
                 yield analysis
         finally:

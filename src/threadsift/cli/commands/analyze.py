@@ -10,9 +10,10 @@ from typing import Any
 
 from threadsift.cli.inputs import read_analyses
 from threadsift.cli.streams import plain_output, with_progress
-from threadsift.errors import ThreadsiftError
+from threadsift.errors import ThreadsiftError, is_internal_error
 from threadsift.model.analyzer import Analyzer
 from threadsift.records import to_record
+from threadsift.sources.reading import Skip, Tally, counted
 from threadsift.threads import OPENING_PARTS, Analysis
 
 _MOST_SENTENCES_AT_ONCE = 10_000
@@ -25,11 +26,16 @@ def run(options: Namespace) -> None:
 
             analyze_on_ray(options)
             return
-        analyses = read_analyses(options, Analyzer(options.model), keep_analyzed=False)
+        tally, faults = Tally(), 0
+        analyses = read_analyses(options, Analyzer(options.model), keep_analyzed=False, tally=tally)
         analyses = with_progress(analyses, shown=bool(options.similar) or not sys.stdout.isatty())
         for record in _with_similar(analyses, options.similar) if options.similar else map(to_record, analyses):
             _write(record)
+            faults += is_internal_error(record["abstained"])
             del record  # it may be huge, and the next one too
+        if faults := faults + tally.skipped[Skip.BAD_RECORD]:
+            failed = counted(faults, "thread", "threads")
+            raise ThreadsiftError(f"could not analyze {failed}: see the warnings above. All the others are written.")
 
 
 def _write(record: dict[str, Any]) -> None:
