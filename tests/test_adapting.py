@@ -80,17 +80,32 @@ def test_it_learns_corrected_sentences_and_keeps_the_kinds(adapt, tmp_path, anal
     assert unchanged(list(analyzer.analyze(read(demo))), list(adapted.analyze(read(demo))))["kind"] > 0.8
 
 
-def test_it_says_so_when_the_new_model_is_no_better(adapt, analyzer, demo):
-    done = adapt(map(to_record, analyzer.analyze(read(demo))), "--reviewed", "--epochs", "1")
+def test_it_says_so_when_the_new_model_is_no_better(adapt, tmp_path, analyzer, demo):
+    (folder := tmp_path / "my model").mkdir()
+    (folder / ".DS_Store").touch()
+    (checkpoint := tmp_path / "my model.checkpoint").write_text("of a stopped run from an encoder")
+    records = [*map(to_record, analyzer.analyze(read(demo))), {"id": "new", "title": "Add tabs"}]
+    done = adapt(records, "--reviewed", "--epochs", "1", "-o", folder)
     assert done.returncode == 0
+    assert "used to keep the old answers: 1." in done.stderr
     assert "The new model is no better than the bundled one." in done.stdout
+    assert f"--model '{folder}'" in done.stdout
+    assert checkpoint.exists()
+
+
+@pytest.mark.parametrize("stray", [{"labels": ["regression"]}, {"kind": "bug", "model": "m", "scores": {"other": 1}}])
+def test_a_stray_label_makes_no_second_kind(adapt, tmp_path, stray):
+    done = adapt([*map(issue, range(0, 60, 2)), issue(1) | stray], "-o", tmp_path / "models" / "new")
+    assert "The kind is feature for 30 of the 31 threads" in done.stderr
+    assert not (tmp_path / "models").exists()
 
 
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ([], "The only kind among the labels is feature"),
-        (["--map", "kind/feature=none"], "None of the 8 threads has a label"),
+        ([], "The kind is feature for 4 of the 4 threads"),
+        (["--map", "kind/feature=none"], "threads.jsonl has a label"),
+        (["--map", "Defekt=bug, Wunsch=feature"], "--map takes one LABEL=KIND"),
         (["--map", "Defekt"], "is not LABEL=KIND"),
         (["--map", "Defekt=fault"], "'fault' is not a kind"),
         (["--hidden", "64"], "Adapting keeps"),
@@ -138,6 +153,12 @@ def test_a_gain_has_to_be_more_than_chance(wrong_before, wrong_after, verdict):
     assert change.verdict == verdict
     found = 30 - wrong_after / 2
     assert macro_f1(change.after) == pytest.approx(2 * found / (30 + found))
+
+
+def test_threads_of_one_kind_cannot_show_a_gain():
+    right = [Thread(id=str(n), kind=Kind.FEATURE) for n in range(60)]
+    before = [replace(thread, kind=Kind.BUG) for thread in right[:30]] + right[30:]
+    assert compare(right, before, right)["kind"].verdict == Verdict.ONE_SIDED
 
 
 def test_the_threshold_rises_only_where_the_held_back_threads_show_it_too_low():

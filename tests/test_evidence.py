@@ -4,7 +4,7 @@ import pytest
 
 from threadsift import Analysis, Kind, Role, Sentence, Thread
 from threadsift.training.evidence import Predictions, gather
-from threadsift.training.tracker_labels import KindMap
+from threadsift.training.tracker_labels import KindMap, spelling
 
 SCORES = {"feature": 0.7, "bug": 0.2, "question": 0.1, "other": 0.0}
 
@@ -18,6 +18,9 @@ def counted(thread, kinds=None, predictions=Predictions.DROPPED):
     [
         *[([name], "feature") for name in ["kind/feature", "Type: Enhancement", "New Feature", "C-feature-request"]],
         *[([name], "bug") for name in ["🐛 Bug", ":bug: bug", "type::bug", "T-Defect", "Issue-Bug", ":bug:"]],
+        *[([name], "bug") for name in ["[Type] Bug", "🐛 type: bug", "issue_type_bug", "c/bug"]],
+        *[([name], None) for name in ["C++ support", "C# support", "C support"]],
+        (["Doc"], "other"),
         (["Q&A"], "question"),
         (["Ideas"], "feature"),
         (["Task"], "other"),
@@ -38,6 +41,23 @@ def test_the_map_adds_overrides_and_sets_aside():
     evidence = gather([Thread(id="1", labels=each) for each in labels], kinds, Predictions.DROPPED)
     assert [thread.kind for thread in evidence.threads] == ["feature", "feature", "question", "bug", None]
     assert (evidence.by_default, evidence.conflicting, dict(evidence.unmapped)) == (1, 1, {"crash": 1})
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "kind"),
+    [
+        ("Wunsch", "🎁 Type: Wunsch", "other"),
+        ("crash", "type/crash", "other"),
+        ("Ame\u0301lioration", "AM\u00c9LIORATION", "other"),
+        ("🎁", "🎁", "other"),
+        ("🎁", "🐛", None),
+        ("kind/bug", "bug", "bug"),
+    ],
+)
+def test_the_map_finds_a_label_however_it_is_dressed(name, label, kind):
+    evidence = gather([Thread(id="1", labels=(label,))], KindMap({spelling(name): Kind.OTHER}), Predictions.DROPPED)
+    assert evidence.threads[0].kind == kind
+    assert (spelling(name) in evidence.names) == (kind == "other")
 
 
 @pytest.mark.parametrize(

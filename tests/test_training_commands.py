@@ -11,7 +11,7 @@ from made_up_labels import labelled_record
 
 from threadsift import Analyzer, Kind, Role, Thread, read
 from threadsift.model import manifest
-from threadsift.training import saving
+from threadsift.training import saving, trainers
 from threadsift.training.holdout import hold_back
 
 RECORDS = [labelled_record(number) for number in range(40)]
@@ -107,11 +107,13 @@ def test_a_label_that_covers_no_sentence_is_reported(train, tmp_path):
     assert Analyzer(tmp_path / "model").thresholds == {"confident_request": 1.0}
 
 
-def test_tune_keeps_the_best_of_each_grid_in_turn(call, jsonl, tiny_encoder, tmp_path):
+def test_tune_keeps_the_best_of_each_grid_in_turn(call, jsonl, tiny_encoder, tmp_path, monkeypatch):
+    runs, fit = [], trainers.fit
+    monkeypatch.setattr(trainers, "fit", lambda *given, **named: runs.append(fit(*given, **named)))
     grids = ["--hidden", "8", "--batch-size", "8", "--lambda", "1,0.5"]
     done = call("tune", jsonl(*RECORDS), "--encoder", tiny_encoder, "--epochs", "8", *grids, "-o", tmp_path / "best")
     assert done.returncode == 0
-    assert sum(line.startswith("--hidden 8") for line in done.stdout.splitlines()) == 2
+    assert sum(line.startswith("--hidden 8") for line in done.stdout.splitlines()) == len(runs) == 2
     trials = re.findall(r"--lambda (\S+) +requirement F1 (\S+), role accuracy (\S+)", done.stdout)
     best, *_ = max(trials, key=lambda trial: float(trial[1]) + float(trial[2]))
     assert f"Best on the validation threads: --preset demar --hidden 8 --batch-size 8 --lambda {best}" in done.stdout
@@ -121,7 +123,7 @@ def test_tune_keeps_the_best_of_each_grid_in_turn(call, jsonl, tiny_encoder, tmp
 @pytest.mark.parametrize(
     ("records", "flags", "message"),
     [
-        ([{"id": "1", "title": "Add tabs"}], [], "None of the 1 threads has a label"),
+        ([{"id": "1", "title": "Add tabs"}], [], "threads.jsonl has a label"),
         (RECORDS[:1], [], "Fewer than two threads"),
         ([record | {"kind": "bug", "sentences": []} for record in RECORDS], [], "nothing to learn"),
         (RECORDS, ["--encoder", "./no/such/folder"], "Cannot load the encoder ./no/such/folder"),
@@ -135,13 +137,17 @@ def test_what_cannot_be_trained_is_explained(train, tmp_path, records, flags, me
     assert not (tmp_path / "model").exists()
 
 
-def test_the_filters_leave_the_validation_threads_whole(train, tmp_path, monkeypatch):
+def test_the_validation_threads_are_neither_learned_nor_filtered(train, tmp_path, monkeypatch):
     def prepare(trainer, recipe, threads, held_back):
         sys.exit(f"{len(threads)} and {len(held_back)}")
 
     monkeypatch.setattr("threadsift.cli.training.prepare", prepare)
     old = {"state": "closed", "updated_at": "2001-01-01"}
     (held := tmp_path / "held.jsonl").write_text("\n".join(json.dumps(record | old) for record in RECORDS[30:]))
+    done = train(RECORDS[:33], "--validation", held)
+    assert done.returncode == "30 and 10"
+    assert "in --validation too: 3." in done.stderr
+    assert "Every labelled thread is in --validation too" in train(RECORDS[30:], "--validation", held).stderr
     done = train(RECORDS[:30], "--validation", held, "--limit", 5, "--state", "open", "--since", "2020")
     assert done.returncode == "5 and 10"
 

@@ -1,5 +1,6 @@
 """Writes the model that `train` or `tune` made, and scores what was written. It needs the train extra."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,12 @@ from threadsift.training.network import Network
 from threadsift.training.recipes import Recipe
 from threadsift.training.saving import save, save_adapted
 
+_DOUBTS = {
+    Verdict.WORSE: "worse than the bundled one",
+    Verdict.ONE_SIDED: "no better than the bundled one, as far as threads with only one label can show",
+    Verdict.UNCLEAR: "no better than the bundled one, as far as so few threads can show",
+}
+
 
 def publish(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
     (_publish_adapted if recipe.adapts else _publish_new)(lesson, network, recipe, folder, console)
@@ -27,18 +34,22 @@ def _publish_adapted(lesson: Lesson, network: Network, recipe: Recipe, folder: P
     with _replacing(folder) as staging:
         save_adapted(lesson, network, recipe, staging)
     threads = lesson.held_back_threads
-    before, after = (list(Analyzer(model).analyze(threads)) for model in (None, folder))
+    old, new = Analyzer(), Analyzer(folder)
+    usual, raised = (analyzer.thresholds["confident_request"] for analyzer in (old, new))
+    if raised != usual:
+        warn(f"Raised confident_request from {usual} to {raised}: too many threads above it were no requests.")
+    before, after = (list(analyzer.analyze(threads)) for analyzer in (old, new))
     changes = compare(threads, before, after)
     console.out("On the validation threads, the bundled model (before) and yours (after):\n")
     print_changes(changes, unchanged(before, after), console)
     verdicts = {change.verdict for change in changes.values()}
     if Verdict.BETTER in verdicts:
         conclusion = "better at one task and worse at another" if Verdict.WORSE in verdicts else "better"
-        console.out(f"The new model is {conclusion}. Use it with: --model {folder}", style="bold")
+        console.out(f"The new model is {conclusion}. Use it with: {_flag(folder)}", style="bold")
     else:
-        doubt = ", as far as so few threads can show" if Verdict.UNCLEAR in verdicts else ""
-        console.out(f"The new model is no better than the bundled one{doubt}.", style="bold")
-        console.out(f"Label more threads, or keep the bundled model. To use it anyway: --model {folder}")
+        doubt = next((_DOUBTS[each] for each in _DOUBTS if each in verdicts), "no better than the bundled one")
+        console.out(f"The new model is {doubt}.", style="bold")
+        console.out(f"Label more threads, or keep the bundled model. To use it anyway: {_flag(folder)}")
 
 
 def _publish_new(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
@@ -53,14 +64,20 @@ def _publish_new(lesson: Lesson, network: Network, recipe: Recipe, folder: Path,
     analyzer, threads = Analyzer(folder), lesson.held_back_threads
     console.out("On the validation threads:\n")
     print_evaluation(evaluate(zip(threads, analyzer.analyze(threads), strict=True), analyzer.labels), console)
-    warn(f"Wrote the model, which judges {', '.join(lesson.languages)}. Use it with: --model {folder}")
+    warn(f"Wrote the model, which judges {', '.join(lesson.languages)}. Use it with: {_flag(folder)}")
+
+
+def _flag(folder: Path) -> str:
+    return f"--model {shlex.quote(str(folder))}"
 
 
 @contextmanager
 def _replacing(folder: Path) -> Iterator[Path]:
     """A model that is there stays until the new one is whole."""
+    folder = folder.resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
     # Inside the folder if it exists, since it may be a volume of its own.
-    with TemporaryDirectory(dir=folder if folder.exists() else folder.resolve().parent, prefix=".") as staging:
+    with TemporaryDirectory(dir=folder if folder.exists() else folder.parent, prefix=".") as staging:
         yield Path(staging)
         folder.mkdir(exist_ok=True)
         for name in manifest.FILES:

@@ -1,6 +1,7 @@
 """From the options of `train` and `tune` to a lesson. It needs the train extra."""
 
 from argparse import Namespace
+from collections import Counter
 from dataclasses import fields, replace
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,6 +12,7 @@ from threadsift.cli.streams import warn
 from threadsift.errors import ThreadsiftError
 from threadsift.evaluation import has_labels
 from threadsift.model import manifest
+from threadsift.sources import source_name
 from threadsift.threads import Thread
 from threadsift.training.adapting import AdaptingTrainer
 from threadsift.training.evidence import Evidence, Predictions, gather
@@ -20,6 +22,9 @@ from threadsift.training.recipes import ADAPT, OURS, PRESETS, Recipe
 from threadsift.training.trainers import DemarTrainer, OurTrainer, Trainer
 
 FIXED_NETWORK = "Adapting keeps the bundled model's --encoder and --hidden. To choose them, give --preset threadsift."
+# With both fewer threads and a smaller share than these, the other kinds are strays.
+_FEWEST_OF_OTHER_KINDS = 10
+_LEAST_SHARE_OF_OTHER_KINDS = 0.05
 
 
 def recipe_from(options: Namespace) -> Recipe:
@@ -32,19 +37,17 @@ def recipe_from(options: Namespace) -> Recipe:
     return replace(preset, **{name: value for name, value in given.items() if value is not None})
 
 
-def model_folder(path: Path) -> Path:
+def check_folder(path: Path) -> None:
     """Checked before training, so that no run ends with nowhere to go."""
     folder = path.resolve()
     try:
-        contents = sorted(entry.name for entry in folder.iterdir()) if folder.exists() else []
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        for written in [folder.parent, *([folder] if folder.exists() else [])]:
+        contents = sorted(entry.name for entry in folder.glob("[!.]*"))
+        for written in [next(filter(Path.exists, folder.parents), folder), *filter(Path.exists, [folder])]:
             TemporaryFile(dir=written).close()
     except OSError as error:
         raise ThreadsiftError(f"Cannot write a model to {path}: {error.strerror}. Name another folder.") from None
     if contents and not (folder / manifest.READER_FILE).exists():
         raise ThreadsiftError(f"{path} holds {contents[0]}, and is not a model folder. Name a new or empty folder.")
-    return folder
 
 
 def read_lesson(options: Namespace, recipe: Recipe) -> Lesson:
@@ -56,12 +59,15 @@ def read_lesson(options: Namespace, recipe: Recipe) -> Lesson:
     if options.validation:
         whole = {"sources": [options.validation], "state": "all", "since": None, "limit": None}
         held_back = list(filter(has_labels, _read_labelled(Namespace(**vars(options) | whole), recipe).threads))
+        threads = _apart_from(held_back, threads)
     lesson = prepare(trainer, recipe, threads, held_back)
     taught = sum(example.has_labels for example in lesson.examples)
-    unused = len(threads) - taught - lesson.foreign.total() - (0 if held_back else len(lesson.held_back))
+    rehearsed = len(lesson.examples) - taught
+    unused = len(threads) - len(lesson.examples) - lesson.foreign.total() - (0 if held_back else len(lesson.held_back))
     newest = "the newest " if recipe.adapts and not held_back else ""
     warn(
-        f"Training on {taught:,} threads, and validating on {newest}{len(lesson.held_back):,}."
+        f"Training on {taught:,} thread{'s' * (taught != 1)}, and validating on {newest}{len(lesson.held_back):,}."
+        + (f" With no label, and used to keep the old answers: {rehearsed:,}." if rehearsed else "")
         + (f" Left out, with no prose or no label to learn: {unused:,}." if unused else "")
     )
     if lesson.foreign:
@@ -87,19 +93,33 @@ def _read_labelled(options: Namespace, recipe: Recipe) -> Evidence:
     evidence = gather(read_threads(options), kind_map(options), predictions)
     tell(evidence, options, predictions)
     if not any(map(has_labels, evidence.threads)):
-        raise ThreadsiftError(f"None of the {len(evidence.threads):,} threads has a label. {HOW_TO_LABEL}")
+        sources = ", ".join(map(source_name, options.sources))
+        raise ThreadsiftError(f"No thread in {sources} has a label. {HOW_TO_LABEL}")
     if predictions is Predictions.DROPPED and any(evidence.corrected.values()):
         warn("A correction is where the old model was wrong, so before and after will flatter the new one.")
     return evidence
 
 
+def _apart_from(held_back: list[Thread], threads: list[Thread]) -> list[Thread]:
+    judged = {(thread.id, thread.title, thread.body) for thread in held_back}
+    others = [thread for thread in threads if (thread.id, thread.title, thread.body) not in judged]
+    if not any(map(has_labels, others)):
+        raise ThreadsiftError("Every labelled thread is in --validation too. Name other threads, or leave it out.")
+    if shared := len(threads) - len(others):
+        warn(f"Not learned, since they are in --validation too: {shared:,}.")
+    return others
+
+
 def _without_lone_kind(evidence: Evidence) -> list[Thread]:
-    """From requests alone, the model would learn that everything is one."""
-    kinds = {thread.kind for thread in evidence.threads if thread.kind}
-    if len(kinds) != 1 or evidence.corrected["kind"]:
+    """From requests alone, the model would learn that everything is one. Corrections may well all go one way."""
+    kinds = Counter(thread.kind for thread in evidence.threads if thread.kind)
+    if evidence.corrected["kind"] >= kinds.total() / 2:
+        return evidence.threads
+    ((kind, count),) = kinds.most_common(1)
+    if kinds.total() - count >= min(_FEWEST_OF_OTHER_KINDS, kinds.total() * _LEAST_SHARE_OF_OTHER_KINDS):
         return evidence.threads
     cause = (
-        f"The only kind among the labels is {kinds.pop()}, and kinds take two to learn. "
+        f"The kind is {kind} for {count:,} of the {kinds.total():,} threads that have one, so kinds cannot be learned. "
         "Give --map for another, or --unlabelled KIND if the threads without a label are all of one kind."
     )
     threads = [replace(thread, kind=None) for thread in evidence.threads]

@@ -30,6 +30,7 @@ MEASURES: dict[str, tuple[str, Callable[[Confusion], float]]] = {
 class Verdict(StrEnum):
     BETTER = "better"
     UNCLEAR = "higher, but it may be chance"
+    ONE_SIDED = "higher, but the threads have only one label"
     NO_BETTER = "no better"
     WORSE = "worse"
 
@@ -66,6 +67,9 @@ def _verdict(threads: Sequence[tuple[Confusion, Confusion]], measure: Callable[[
     # A sign test could not reach the same certainty with fewer threads.
     is_enough = 0.5 ** len(threads) < _CHANCE
     if gain(threads) > 0:
+        # There, to give that label to everything would be perfect.
+        if len({label for old, _ in threads for label, _ in old.counts}) == 1:
+            return Verdict.ONE_SIDED
         return Verdict.BETTER if is_enough and fmean(each <= 0 for each in gains) < _CHANCE else Verdict.UNCLEAR
     return Verdict.WORSE if is_enough and fmean(each >= 0 for each in gains) < _CHANCE else Verdict.NO_BETTER
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from threadsift.labels import Kind
 from threadsift.threads import Analysis, Sentence, Thread
-from threadsift.training.tracker_labels import KindMap, spelling
+from threadsift.training.tracker_labels import KindMap, names_of
 
 
 class Predictions(Enum):
@@ -29,7 +29,7 @@ class Evidence:
 
     mapped: Counter[tuple[str, Kind]] = field(default_factory=Counter)
     unmapped: Counter[str] = field(default_factory=Counter)
-    spellings: set[str] = field(default_factory=set)  # of every label that was met
+    names: set[str] = field(default_factory=set)  # by which a map would find a label that was met
     by_default: int = 0  # threads that got the map's `unlabelled`
     conflicting: int = 0  # threads whose labels name two kinds
     corrected: Counter[str] = field(default_factory=Counter)  # by task, as is the next
@@ -37,7 +37,7 @@ class Evidence:
 
     def weigh(self, thread: Thread, kinds: KindMap, predictions: Predictions) -> Thread:
         """The thread with only the labels that count. It is tallied, and not kept."""
-        self.spellings.update(map(spelling, thread.labels or ()))
+        self.names.update(*map(names_of, thread.labels or ()))
         sentences = thread.sentences
         for task in ("role", "info_type"):
             sentences = self._sentences(sentences, task, predictions)

@@ -50,9 +50,7 @@ class Lesson:
 
 
 def prepare(trainer: Trainer, recipe: Recipe, threads: Sequence[Thread], held_back: Sequence[Thread] | None) -> Lesson:
-    """Without `held_back`, it takes some of `threads`. With it, a thread that is in both is not learned."""
-    judged = {(thread.id, thread.title, thread.body) for thread in held_back or ()} if recipe.adapts else set()
-    threads = [thread for thread in threads if (thread.id, thread.title, thread.body) not in judged]
+    """Without `held_back`, it takes some of `threads`."""
     usable: list[tuple[Thread, Example]] = []
     stray_spans = []
     for thread in filter(has_labels, threads):

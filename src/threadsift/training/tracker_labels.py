@@ -1,6 +1,7 @@
 """Which kind a tracker's label or issue type stands for. It imports no PyTorch."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -14,9 +15,9 @@ _USUAL_NAMES = {
     Kind.OTHER: "task, chore, cleanup, clean up, refactor, refactoring, maintenance, tech debt, technical debt",
 }
 # Teams also put these on bugs and requests, so they count only where no other label does.
-_WEAK_NAMES = {Kind.FEATURE: "story, user story", Kind.QUESTION: "support", Kind.OTHER: "documentation, docs"}
+_WEAK_NAMES = {Kind.FEATURE: "story, user story", Kind.QUESTION: "support", Kind.OTHER: "documentation, doc"}
 _EMOJI_NAME = re.compile(r"(?<![\w:]):[\w+-]+:(?![\w:])")
-_SCOPE = re.compile(r"(?:issue type|kind|type|category|issue|is|[ct]) ")
+_SCOPE = re.compile(r"^\W*(?:(?:issue[\W_]type|kind|type|category|issue|is)[\W_]|[ct] ?[-:/\]])")  # not "C++ support"
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -45,12 +46,15 @@ class KindMap:
         return bool(self.telling([label]))
 
     def _kind(self, label: str, usual: Mapping[str, Kind]) -> Kind | None:
-        if spelling(label) in self.given:
-            return self.given[spelling(label)]
-        words = " ".join(_WORD.findall(_EMOJI_NAME.sub(" ", label.casefold()).strip() or label.casefold()))
-        scope = _SCOPE.match(words)
-        return usual.get(words[scope.end() :] if scope else words)
+        exact, bare = names_of(label)
+        return self.given.get(exact, self.given.get(bare, usual.get(bare)))
 
 
 def spelling(label: str) -> str:
-    return " ".join(label.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+
+
+def names_of(label: str) -> tuple[str, str]:
+    """What a map may call it: its spelling, and its words without emoji or scope."""
+    exact = spelling(label)
+    return exact, " ".join(_WORD.findall(_SCOPE.sub("", _EMOJI_NAME.sub(" ", exact).strip() or exact)))

@@ -1,9 +1,11 @@
 """`threadsift train`."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from threadsift.cli.extras import needing_extra
 from threadsift.cli.streams import output
+from threadsift.training.recipes import OURS
 
 
 def run(options: Namespace) -> None:
@@ -12,12 +14,14 @@ def run(options: Namespace) -> None:
             from threadsift.cli import publishing, training
             from threadsift.training.checkpoints import Checkpoint
 
-        folder = training.model_folder(options.output)
+        training.check_folder(options.output)
         recipe = training.recipe_from(options)
         lesson = training.read_lesson(options, recipe)
-        checkpoint = Checkpoint(
-            folder.with_name(f"{folder.name}.checkpoint"), recipe, lesson.examples, lesson.held_back
-        )
+        checkpoint = None
+        if recipe.preset == OURS.preset:  # the others keep none, and one that is there is another run's
+            path = Path(f"{options.output.resolve()}.checkpoint")
+            checkpoint = Checkpoint(path, recipe, lesson.examples, lesson.held_back)
         network = lesson.trainer.train(recipe, lesson.examples, lesson.held_back, checkpoint)
         publishing.publish(lesson, network, recipe, options.output, console)
-        checkpoint.path.unlink(missing_ok=True)
+        if checkpoint:
+            checkpoint.path.unlink(missing_ok=True)

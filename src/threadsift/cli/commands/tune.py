@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from threadsift.cli.extras import needing_extra
-from threadsift.cli.streams import output
+from threadsift.cli.streams import output, warn
 from threadsift.errors import ThreadsiftError
 from threadsift.training.recipes import DEMAR, DEMAR_BATCH_BEFORE_TUNING, GRIDS, Recipe
 
@@ -19,7 +19,7 @@ def run(options: Namespace) -> None:
             from threadsift.training import tuning
 
         if options.output:
-            training.model_folder(options.output)
+            training.check_folder(options.output)
         recipe = training.recipe_from(options)
         if recipe.preset == DEMAR.preset:
             recipe = replace(recipe, batch_size=DEMAR_BATCH_BEFORE_TUNING)
@@ -28,22 +28,27 @@ def run(options: Namespace) -> None:
             raise ThreadsiftError(training.FIXED_NETWORK)
         recipe = replace(recipe, **{name: values[0] for name, values in grids.items() if len(values) == 1})  # type: ignore[arg-type]
         lesson = training.read_lesson(options, recipe)
+        contenders = {}  # the winner so far, and this setting's trials
 
         def figures_of(candidate: Recipe) -> Mapping[str, float]:
             network = lesson.trainer.train(candidate, lesson.examples, lesson.held_back)
             figures = tuning.held_back_figures(lesson.trainer, network, lesson.held_back)
             console.out(f"{_as_flags(candidate):<45}", ", ".join(f"{k} {v:.3f}" for k, v in figures.items()))
+            if options.output:
+                network.zero_grad()
+                contenders[candidate] = network
             return figures
 
         for trials in tuning.greedy_search(recipe, grids, figures_of):
             chosen = tuning.best(trials)
             recipe = chosen.recipe
+            contenders = {tried: network for tried, network in contenders.items() if tried == recipe}
             console.out(f"Keeping {_FLAGS[chosen.setting]} {chosen.value}\n", style="bold")
         console.out(f"Best on the validation threads: --preset {recipe.preset} {_as_flags(recipe)}")
         if options.output:
             console.line()
-            network = lesson.trainer.train(recipe, lesson.examples, lesson.held_back)
-            publishing.publish(lesson, network, recipe, options.output, console)
+            warn("These threads chose the settings, so the scores below are a little high.")
+            publishing.publish(lesson, contenders[recipe], recipe, options.output, console)
 
 
 def _as_flags(recipe: Recipe) -> str:
