@@ -1,6 +1,8 @@
+import json
 from dataclasses import replace
 
 import pytest
+from in_process import call_in_process
 
 from threadsift import Analysis, Kind, Role, Sentence, Thread
 from threadsift.training.evidence import Predictions, gather
@@ -97,3 +99,15 @@ def test_a_correction_confirms_the_rest_of_its_post_for_its_task():
         (None, "social"),
         (None, "social"),
     ]
+
+
+def test_corrections_outlast_newer_and_uncorrected_copies(tmp_path, monkeypatch, capsys):
+    thread = {"id": "1", "title": "Add tabs", "labels": ["bug"], "updated_at": "2024-01-01"}
+    span = {"part": "title", "start": 0, "end": 8, "info_type": "social", "scores": {"info_type": {"social": 1}}}
+    analyzed = thread | {"model": "m", "kind": "feature", "scores": SCORES, "sentences": [span]}
+    corrected = analyzed | {"sentences": [span | {"info_type": "usage"}]}
+    for number, copy in enumerate([thread | {"updated_at": "2025-01-01"}, analyzed, corrected]):
+        (tmp_path / f"{number}.jsonl").write_text(json.dumps(copy))
+    done = call_in_process(monkeypatch, capsys, "evaluate", tmp_path)
+    assert "a person corrected: information types 1." in done.stderr
+    assert "nobody corrected: kinds 1." in done.stderr

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
 from threadsift.errors import SourceError
+from threadsift.evaluation import has_labels
 from threadsift.sources.fields import stable_id
 from threadsift.sources.github.events import LooseComments
 from threadsift.sources.mail.conversations import Mail
 from threadsift.sources.reading import Origin, Run, Skip
 from threadsift.sources.spool import Spool, spool
 from threadsift.threads import Analysis, Thread
+from threadsift.training.evidence import has_corrections
 
 Found = tuple[Origin, Thread]
 
@@ -82,7 +84,7 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
             failure = error  # what was read before it still comes out
         loose = run.collectors.get(LooseComments)
         for entry in entries:
-            thread = _newest(entry, held)
+            thread = _newest(entry, held, run.hints.labels_first)
             thread = loose.joined_to(thread, run.tally) if loose else thread
             if entry.file:
                 project = f"{thread.project} ({entry.file})" if thread.project else entry.file
@@ -104,13 +106,15 @@ def _is_same(entry: _Entry, url: str | None, likeness: int) -> bool:
     return entry.url == url if entry.url and url else entry.likeness == likeness
 
 
-def _newest(entry: _Entry, held: Spool) -> Thread:
+def _newest(entry: _Entry, held: Spool, labels_first: bool) -> Thread:
     """The newest copy, with what it lacks taken from the others."""
     copies: list[Thread] = sorted(
         map(held.get, entry.places),
         key=lambda copy: (copy.updated_at or "", isinstance(copy, Analysis), len(copy.comments)),
         reverse=True,
     )
+    if labels_first:
+        copies.sort(key=lambda copy: (has_corrections(copy), has_labels(copy)), reverse=True)
     thread = copies[0]
     for older in copies[1:]:
         # Sentences count in the text that they came with, and a reopened thread has no closing date.

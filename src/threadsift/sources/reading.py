@@ -29,6 +29,7 @@ class Hints:
     body_column: str | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
+    labels_first: bool = False  # of a thread's copies, a corrected or labelled one beats a newer one
 
     @property
     def names_columns(self) -> bool:

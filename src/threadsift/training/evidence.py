@@ -83,6 +83,10 @@ def gather(threads: Iterable[Thread], kinds: KindMap, predictions: Predictions) 
     return evidence
 
 
+def has_corrections(thread: Thread) -> bool:
+    return any(gather([thread], KindMap(), Predictions.KEPT).corrected.values())
+
+
 def _is_predicted(label: str, scores: Mapping[str, float]) -> bool:
     return label in scores and scores[label] == max(scores.values())
 
