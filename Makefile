@@ -23,7 +23,7 @@ test: demo $(DEV)/installed .specs/fetched $(ACTIONLINT)
 # Stop it at any time: the next run goes on from the last checkpoint in runs/bundled.
 model: $(DEV)/installed
 	$(DEV)/bin/python -m threadsift.training.bundled --data $(DATA) \
-		--added-labels labels/model-labelled.jsonl --checkpoints runs/bundled
+		--added-labels labels/model-labelled.jsonl.gz --checkpoints runs/bundled
 
 meaning: $(DEV)/installed
 	$(DEV)/bin/python -m threadsift.training.similarity --data $(DATA)

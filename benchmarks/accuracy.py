@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from sklearn.metrics import precision_recall_fscore_support
-
 from benchmarks import prose_lines, scoring
 from benchmarks.command import analyze, data_folder
 from benchmarks.tfidf import Baseline
 from threadsift import InfoType, Kind, Role, Thread
 from threadsift.records import from_record
 from threadsift.training.datasets import arya, corpus, shi
+from threadsift.training.examples import to_examples
 from threadsift.training.mixture import read_mixture
 
-ADDED_LABELS = Path(__file__).parent.parent / "labels" / "model-labelled.jsonl"
+ADDED_LABELS = Path(__file__).parent.parent / "labels" / "model-labelled.jsonl.gz"
 MEASURES = [
     ("Requirement F1", "annotated-test", scoring.kinds, scoring.requirement_f1),
     ("Requirement F1", "HTTPCLIENT", scoring.kinds, scoring.requirement_f1),
@@ -21,6 +20,8 @@ MEASURES = [
     ("Role accuracy", "log4j and swt", scoring.coarse_roles, scoring.accuracy),
     ("Information type weighted F1", "annotated-test", scoring.info_types, scoring.weighted_f1),
     ("Information type weighted F1", "five Arya threads", scoring.info_types, scoring.weighted_f1),
+    ("Workaround F1", "annotated-test", scoring.info_types, scoring.workaround_f1),
+    ("Calibration error of the kind", "annotated-test", scoring.kind_confidences, scoring.calibration_error),
 ]
 
 
@@ -47,23 +48,30 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def print_by_class(task: str, labels: Sequence[str], pairs: scoring.Pairs) -> None:
-    *scores, counts = precision_recall_fscore_support(*zip(*pairs, strict=True), labels=labels, zero_division=0)
-    columns = [[f"{score:.2f}" for score in column] for column in scores]
-    print_table([task, "Precision", "Recall", "F1", "Labels"], zip(labels, *columns, map(int, counts), strict=True))
+    found = scoring.confusion(pairs).by_class
+    rows = (
+        [label, *(f"{x:.2f}" for x in (s.precision, s.recall, s.f1)), s.count]
+        for label in labels
+        if (s := found.get(label))
+    )
+    print_table([task, "Precision", "Recall", "F1", "Labels"], rows)
 
 
 def main() -> None:
     data = data_folder(__doc__)
     right = read_test_sets(data)
     ours = {name: analyze(threads) for name, threads in right.items()}
-    baseline = Baseline(read_mixture(data, ADDED_LABELS).examples(seed=0))
+    baseline = Baseline(to_examples(read_mixture(data, ADDED_LABELS).model_labelled))
+    theirs = {name: baseline.analyze(threads) for name, threads in right.items()}
     rows = []
     for measure, name, pair_up, score in MEASURES:
         pairs = pair_up(right[name], ours[name])
-        rows.append(
-            [measure, name, len(pairs), score(pair_up(right[name], baseline.analyze(right[name]))), score(pairs)]
-        )
-    print_table(["Measure", "Test set", "Labels", "TF-IDF", "threadsift"], rows)
+        by_thread = [pair_up([thread], [answer]) for thread, answer in zip(right[name], ours[name], strict=True)]
+        low, high = scoring.interval(by_thread, score)
+        # The baseline gives no probabilities.
+        base = "" if score is scoring.calibration_error else score(pair_up(right[name], theirs[name]))
+        rows.append([measure, name, len(pairs), base, score(pairs), f"{low:.3f} to {high:.3f}"])
+    print_table(["Measure", "Test set", "Labels", "TF-IDF", "threadsift", "95% interval"], rows)
 
     annotated = right["annotated-test"], ours["annotated-test"]
     print_by_class("Kind", list(Kind), scoring.kinds(*annotated))

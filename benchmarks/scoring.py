@@ -1,15 +1,23 @@
 """The model card's measures, on the pairs of labels that `threadsift evaluate` counts."""
 
-from collections.abc import Sequence
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
 
-from sklearn.metrics import accuracy_score, f1_score
+import numpy as np
 
-from threadsift import Kind, Role, Thread
-from threadsift.evaluation import MISSED, label_pairs
+from threadsift import Analysis, InfoType, Kind, Role, Thread
+from threadsift.evaluation import MISSED, Confusion, label_pairs
 from threadsift.text.templates import without_prefix
 
 Pairs = list[tuple[str, str]]
+_Item = TypeVar("_Item")
+
+_RESAMPLES = 1000
+_BINS = 10
 
 
 def without_title_prefix(thread: Thread) -> Thread:
@@ -40,19 +48,48 @@ def info_types(right: Sequence[Thread], predicted: Sequence[Thread]) -> Pairs:
     return _pairs("info_type", right, predicted)
 
 
+def kind_confidences(right: Sequence[Thread], predicted: Sequence[Analysis]) -> list[tuple[float, bool]]:
+    """For each thread that was judged, the score of its kind, and whether that kind is right."""
+    threads = zip(right, predicted, strict=True)
+    return [(ours.scores[ours.kind], ours.kind == thread.kind) for thread, ours in threads if ours.kind]
+
+
 def requirement_f1(pairs: Pairs) -> float:
     """An abstention counts as the wrong answer, whichever that is."""
-    right = [kind == Kind.FEATURE for kind, _ in pairs]
-    said = [kind != Kind.FEATURE if answer == MISSED else answer == Kind.FEATURE for kind, answer in pairs]
-    return float(f1_score(right, said))
+    answered = [(kind, Kind.FEATURE if answer == MISSED and kind != Kind.FEATURE else answer) for kind, answer in pairs]
+    return confusion(answered).by_class[Kind.FEATURE].f1
+
+
+def workaround_f1(pairs: Pairs) -> float:
+    return confusion(pairs).by_class[InfoType.WORKAROUND].f1
 
 
 def accuracy(pairs: Pairs) -> float:
-    return float(accuracy_score(*zip(*pairs, strict=True)))
+    return confusion(pairs).accuracy
 
 
 def weighted_f1(pairs: Pairs) -> float:
-    return float(f1_score(*zip(*pairs, strict=True), average="weighted", zero_division=0))
+    return confusion(pairs).weighted_f1
+
+
+def calibration_error(confidences: Sequence[tuple[float, bool]]) -> float:
+    """The gap between score and accuracy in ten bins of equal width, weighted by their sizes."""
+    scores, is_right = np.array(confidences).T
+    bins = (scores * _BINS).astype(int).clip(max=_BINS - 1)
+    return float(np.abs(np.bincount(bins, weights=scores - is_right)).sum() / len(scores))
+
+
+def confusion(pairs: Pairs) -> Confusion:
+    counts = Counter(pairs)
+    return Confusion(sorted(set(chain.from_iterable(counts)) - {MISSED}), counts)
+
+
+def interval(by_thread: Sequence[Sequence[_Item]], score: Callable[[list[_Item]], float]) -> tuple[float, float]:
+    """The middle 95% of the scores when whole threads are drawn again, since a thread's sentences go together."""
+    rng = random.Random(0)
+    draws = (rng.choices(by_thread, k=len(by_thread)) for _ in range(_RESAMPLES))
+    low, high = np.quantile([score(list(chain.from_iterable(draw))) for draw in draws], [0.025, 0.975])
+    return float(low), float(high)
 
 
 def _pairs(task: str, right: Sequence[Thread], predicted: Sequence[Thread]) -> Pairs:

@@ -1,11 +1,11 @@
-"""The baseline: logistic regression on TF-IDF of words and word pairs, with the same sentences and labels."""
+"""The baseline: a linear SVM on TF-IDF of words and word pairs, with the same sentences and labels."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.svm import LinearSVC
 
 from threadsift import InfoType, Kind, Role, Sentence, Thread
 from threadsift.model.inputs import Unit, opening_length, read_units
@@ -42,5 +42,5 @@ def _opening_text(units: Sequence[Unit]) -> str:
 
 def _fitted(rows: Sequence[tuple[str, str]]) -> Pipeline:
     vectorizer = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
-    model = make_pipeline(vectorizer, LogisticRegression(C=4, max_iter=300))
+    model = make_pipeline(vectorizer, LinearSVC(C=0.3, dual=True, random_state=0))
     return model.fit([text for text, _ in rows], [str(label) for _, label in rows])

@@ -38,3 +38,15 @@ def test_lines_are_scored_through_the_command():
         "Artifact lines outside fences dropped": [True],
         "Shorter prose lines kept": [True],
     }
+
+
+def test_calibration_error_is_the_weighted_gap_within_bins():
+    sure, unsure = [(1.0, True)] * 2, [(0.6, True), (0.6, False)]
+    assert scoring.calibration_error(sure + unsure) == pytest.approx(0.05)
+    # Errors in opposite directions do not cancel between bins.
+    assert scoring.calibration_error([(0.9, False), (0.3, True)]) == pytest.approx(0.8)
+
+
+def test_the_interval_draws_whole_threads():
+    right, wrong = [("bug", "bug")] * 50, [("bug", "other")] * 50
+    assert scoring.interval([right, wrong], scoring.accuracy) == (0.0, 1.0)

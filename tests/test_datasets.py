@@ -32,16 +32,15 @@ def test_held_out_data_stays_out_of_the_mixture(tmp_path, monkeypatch):
     (tmp_path / "corpus").mkdir()
     for name, rows in {"issues-train": records, "annotated-train": records[2:]}.items():
         (tmp_path / "corpus" / f"{name}.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, rows)).encode()))
-    (tmp_path / "added.jsonl").write_text('{"id": "1", "kind": "feature", "spans": [["title", 0, 8, "intent", null]]}')
+    added = b'{"id": "1", "kind": "feature", "spans": [["title", 0, 8, "intent", null]]}'
+    (tmp_path / "added.jsonl.gz").write_bytes(gzip.compress(added))
     for project in ["log4j", "swt", "editor"]:
         write_shi(tmp_path, project)
     monkeypatch.setattr(arya, "read_arya", lambda _: [mixture.Thread(id="spaCy#15")])
 
-    found = mixture.read_mixture(tmp_path, tmp_path / "added.jsonl")
+    found = mixture.read_mixture(tmp_path, tmp_path / "added.jsonl.gz")
     assert [thread.id for thread in found.validation] == ["3"]
     assert found.arya == []
-    assert {example.id: example.kind for example in found.examples(seed=0)} == {
-        "0": Kind.BUG,
-        "1": Kind.FEATURE,
-        "editor#1": None,
-    }
+    assert {thread.project for thread in found.shi} == {"editor"}
+    assert [(thread.id, thread.kind) for thread in found.model_labelled] == [("1", Kind.FEATURE)]
+    assert [(thread.id, thread.kind) for thread in found.trackers] == [("0", Kind.BUG), ("1", Kind.BUG)]

@@ -38,7 +38,7 @@ def hints_of(options: Namespace) -> Hints:
         body_column=options.body_column,
         date_order=options.date_order,
         encoding=options.encoding,
-        labels_first="map" in options,
+        labels_first="map" in options,  # the commands that read labels
     )
 
 

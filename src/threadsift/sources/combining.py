@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
 from threadsift.errors import SourceError
-from threadsift.evaluation import has_labels
+from threadsift.evaluation import has_corrections, has_labels
 from threadsift.sources.fields import stable_id
 from threadsift.sources.github.events import LooseComments
 from threadsift.sources.mail.conversations import Mail
 from threadsift.sources.reading import Origin, Run, Skip
 from threadsift.sources.spool import Spool, spool
 from threadsift.threads import Analysis, Thread
-from threadsift.training.evidence import has_corrections
 
 Found = tuple[Origin, Thread]
 

@@ -22,13 +22,14 @@ from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.model.runtime import Runtime, equal_length_batches
 from threadsift.threads import Thread
 from threadsift.training import validation
+from threadsift.training.calibration import calibrate
 from threadsift.training.checkpoints import Checkpoint
 from threadsift.training.encoders import FrozenEncoder
 from threadsift.training.examples import Example, to_examples
 from threadsift.training.fitting import Schedule, fit
 from threadsift.training.instances import Instance, epoch_batches
 from threadsift.training.losses import cross_entropies, targets_of
-from threadsift.training.network import Logits, Network, Reader, sentences_of
+from threadsift.training.network import Logits, Network, sentences_of
 from threadsift.training.recipes import Recipe
 from threadsift.training.reminders import made_up_posts, passages_as_posts
 from threadsift.training.restoring import load_network
@@ -49,9 +50,6 @@ _KIND_WEIGHT = 0.6
 _SENTENCE_LABEL_WEIGHT = 3.0  # a correction has to outweigh the sentences like it that nobody read
 _PULL_ON_LABELLED_SENTENCE = 0.3
 _SOFTENING = 2.0
-
-_FEWEST_TO_CALIBRATE = 30
-_TEMPERATURES = torch.logspace(0, 1.5, 31, base=2)  # a few threads can show overconfidence, but not rule it out
 
 
 class AdaptingTrainer(Trainer):
@@ -92,7 +90,8 @@ class AdaptingTrainer(Trainer):
 
         fit(network, deal, Schedule(epochs=recipe.epochs, reader_rate=recipe.rate, seed=recipe.seed), loss=loss)
         if judged := self.instances(held_back):
-            _temper(network.reader, validation.predict(network, judged), judged)
+            # A few threads can show overconfidence, but not rule it out.
+            calibrate(network, judged, may_sharpen=False)
         return network
 
     def _course(self, examples: Sequence[Example], seed: int) -> list[Example]:
@@ -153,12 +152,3 @@ def _loss(ours: Logits, original: Logits, batch: Sequence[Instance], kind_share:
 def _divergences(student: Tensor, teacher: Tensor, temperature: float) -> Tensor:
     ours, its = ((logits / temperature).log_softmax(dim=1) for logits in (student, teacher))
     return functional.kl_div(ours, its, reduction="none", log_target=True).sum(dim=1) * temperature**2
-
-
-def _temper(reader: Reader, logits: Logits, held_back: Sequence[Instance]) -> None:
-    """Soften each head that the held-back labels show to be too sure."""
-    for task, scores, targets in zip(Logits._fields, logits, targets_of(held_back), strict=True):
-        if targets.any(dim=1).sum() >= _FEWEST_TO_CALIBRATE:
-            losses = torch.stack([cross_entropies(scores / each, targets).sum() for each in _TEMPERATURES])
-            for parameter in reader.get_submodule(task).parameters():
-                parameter.data /= _TEMPERATURES[losses.argmin()]

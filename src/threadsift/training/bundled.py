@@ -1,6 +1,6 @@
 """Rebuilds the bundled model: `make model`.
 
-A fine-tuned MiniLM is slow on processors without VNNI, so it serves as the teacher of a pruned copy.
+A whole fine-tuned MiniLM is too slow, so it serves as the teacher of a pruned copy.
 """
 
 import argparse
@@ -9,18 +9,21 @@ from functools import partial
 from pathlib import Path
 
 import torch
+from tokenizers import Tokenizer
 
 from threadsift.errors import ThreadsiftError
 from threadsift.labels import LABELS
 from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.text import artifacts
 from threadsift.training import line_weights, validation
+from threadsift.training.calibration import calibrate
 from threadsift.training.checkpoints import Checkpoint
-from threadsift.training.encoders import SentenceEncoder, load_tokenizer, load_transformer
+from threadsift.training.conventions import meet_people_part_way
+from threadsift.training.encoders import SentenceEncoder, load_tokenizer, load_transformer, mixed_precision
 from threadsift.training.examples import Example, to_examples
 from threadsift.training.export import agreement, export
 from threadsift.training.fitting import Loss, Schedule, fit
-from threadsift.training.instances import epoch_batches, to_instance, without_hints
+from threadsift.training.instances import Instance, epoch_batches, to_instance, without_hints
 from threadsift.training.losses import Distillation, label_loss
 from threadsift.training.mixture import Mixture, read_mixture
 from threadsift.training.network import Network, ThreadReader, sentences_of
@@ -28,13 +31,12 @@ from threadsift.training.pruning import prune
 
 BASE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SEED = 0
-BATCH = 120  # sentences
-TEACHER = Schedule(epochs=2, seed=SEED)
-STUDENT = Schedule(epochs=3, encoder_rate=2.5e-4, reader_rate=5e-4, seed=SEED + 1)
-CLOSING = Schedule(epochs=1, encoder_rate=8e-5, reader_rate=5e-4, seed=SEED + 2)
-STUDENT_LAYERS = 4
-STUDENT_FEED_FORWARD = 768
-CALIBRATION_BATCHES = 24
+BATCH = 160  # sentences
+TEACHER = Schedule(epochs=2, encoder_rate=2e-4, seed=SEED)
+STUDENT = Schedule(epochs=2, encoder_rate=2.5e-4, reader_rate=5e-4, seed=SEED + 1)
+STUDENT_LAYERS = 5
+STUDENT_FEED_FORWARD = 640
+CALIBRATION_BATCHES = 16
 
 
 def fit_line_weights(mixture: Mixture) -> None:
@@ -52,26 +54,35 @@ def rebuild(data: Path, added_labels: Path, checkpoints: Path) -> None:
     fit_line_weights(mixture)
 
     tokenizer = load_tokenizer(BASE_ENCODER)
-    examples = mixture.examples(SEED)
+    examples = to_examples(mixture.model_labelled)
     held_back = [to_instance(without_hints(e, headings=False), tokenizer) for e in to_examples(mixture.validation)]
     print(f"{len(examples):,} training threads, {len(held_back):,} for validation", file=sys.stderr)
 
     def train(name: str, network: Network, taught: list[Example], schedule: Schedule, loss: Loss = label_loss) -> None:
         checkpoint = Checkpoint(checkpoints / f"{name}.pt", schedule, taught)
         fit(network, partial(epoch_batches, taught, tokenizer, BATCH), schedule, loss=loss, checkpoint=checkpoint)
-        _print(name, validation.measure(validation.predict(network, held_back), held_back))
+        with mixed_precision(network.device):
+            _print(name, validation.measure(validation.predict(network, held_back), held_back))
 
     torch.manual_seed(SEED)
     encoder = SentenceEncoder(load_transformer(BASE_ENCODER))
+    encoder.requires_grad_()  # with this many sentences, the word embeddings gain too
     teacher = Network(encoder, ThreadReader(encoder.width))
     train("teacher", teacher, examples, TEACHER)
 
     calibration = epoch_batches(examples, tokenizer, BATCH, SEED)[:CALIBRATION_BATCHES]
-    student = prune(teacher, calibration, STUDENT_LAYERS, STUDENT_FEED_FORWARD)
+    with mixed_precision(teacher.device):
+        student = prune(teacher, calibration, STUDENT_LAYERS, STUDENT_FEED_FORWARD)
     train("student", student, examples, STUDENT, Distillation(teacher))
-    train("closing", student, mixture.closing_examples(SEED), CLOSING)
+    meet_people_part_way(student, mixture, tokenizer, SEED)
+    publish(student, tokenizer, held_back, calibration)
 
-    logits = validation.predict(student, held_back)
+
+def publish(
+    student: Network, tokenizer: Tokenizer, held_back: list[Instance], calibration: list[list[Instance]]
+) -> None:
+    logits = calibrate(student, held_back, may_sharpen=True)
+    _print("final", validation.measure(logits, held_back))
     export(
         student,
         tokenizer,

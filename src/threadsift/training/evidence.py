@@ -4,11 +4,12 @@
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
+from threadsift.evaluation import is_predicted
 from threadsift.labels import Kind
 from threadsift.threads import Analysis, Sentence, Thread
 from threadsift.training.tracker_labels import KindMap, names_of
@@ -45,7 +46,7 @@ class Evidence:
 
     def _kind(self, thread: Thread, kinds: KindMap, predictions: Predictions) -> Kind | None:
         scores = thread.scores if isinstance(thread, Analysis) else {}
-        if thread.kind and not _is_predicted(thread.kind, scores):
+        if thread.kind and not is_predicted(thread.kind, scores):
             self.corrected["kind"] += bool(scores)
             return thread.kind
         if not (thread.kind and predictions is Predictions.REVIEWED):
@@ -66,7 +67,7 @@ class Evidence:
     def _sentences(self, sentences: tuple[Sentence, ...], task: str, predictions: Predictions) -> tuple[Sentence, ...]:
         """Whoever corrects one sentence of a post has read those beside it."""
         scored = [s for s in sentences if getattr(s, task) and s.scores.get(task)]
-        corrected = [s for s in scored if not _is_predicted(getattr(s, task), s.scores[task])]
+        corrected = [s for s in scored if not is_predicted(getattr(s, task), s.scores[task])]
         read = set(map(_post, corrected))
         unread = {id(s) for s in scored if _post(s) not in read}
         self.corrected[task] += len(corrected)
@@ -81,14 +82,6 @@ def gather(threads: Iterable[Thread], kinds: KindMap, predictions: Predictions) 
     evidence = Evidence()
     evidence.threads = [evidence.weigh(thread, kinds, predictions) for thread in threads]
     return evidence
-
-
-def has_corrections(thread: Thread) -> bool:
-    return any(gather([thread], KindMap(), Predictions.KEPT).corrected.values())
-
-
-def _is_predicted(label: str, scores: Mapping[str, float]) -> bool:
-    return label in scores and scores[label] == max(scores.values())
 
 
 def _post(sentence: Sentence) -> int:

@@ -23,7 +23,7 @@ def read_records(data: Path, name: str) -> Iterator[dict[str, Any]]:
 def read_added_labels(path: Path) -> dict[str, dict[str, Any]]:
     """By thread id, the keys that replace those of its record in `issues-train`."""
     added = {}
-    for row in map(json.loads, path.read_bytes().splitlines()):
+    for row in map(json.loads, gzip.decompress(path.read_bytes()).splitlines()):
         spans = [dict(zip(_SPAN_KEYS, span, strict=True)) for span in row.get("spans", [])]
         added[row["id"]] = {"kind": row["kind"], "sentences": spans}
     return added
