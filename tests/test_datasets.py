@@ -44,3 +44,4 @@ def test_held_out_data_stays_out_of_the_mixture(tmp_path, monkeypatch):
     assert {thread.project for thread in found.shi} == {"editor"}
     assert [(thread.id, thread.kind) for thread in found.model_labelled] == [("1", Kind.FEATURE)]
     assert [(thread.id, thread.kind) for thread in found.trackers] == [("0", Kind.BUG), ("1", Kind.BUG)]
+    assert {example.id for example in found.closing_examples(seed=0)} == {"1", "editor#1"}

@@ -15,14 +15,12 @@ from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.training import validation
 from threadsift.training.calibration import calibrate
 from threadsift.training.checkpoints import Checkpoint
-from threadsift.training.conventions import meet_people_part_way
 from threadsift.training.encoders import SentenceEncoder
 from threadsift.training.examples import to_examples
 from threadsift.training.export import agreement, export
 from threadsift.training.fitting import Schedule, fit
 from threadsift.training.instances import epoch_batches, to_instance
 from threadsift.training.losses import Distillation, label_loss
-from threadsift.training.mixture import Mixture
 from threadsift.training.network import Network, ThreadReader, sentences_of
 from threadsift.training.pruning import prune
 from threadsift.training.stopping import Stopping
@@ -105,18 +103,6 @@ def test_calibration_undoes_overconfidence_and_changes_no_label(trained, instanc
     assert torch.equal(before.argmax(dim=1), after.argmax(dim=1))
     sureness = [logits.softmax(dim=1).amax(dim=1).mean().item() for logits in (before, after)]
     assert sureness[1] < min(0.8, sureness[0])
-
-
-def test_peoples_labels_move_the_reader_alone(trained, threads, instances):
-    network = copy.deepcopy(trained)
-    all_questions = [replace(thread, kind=Kind.QUESTION, sentences=()) for thread in threads]
-
-    meet_people_part_way(network, Mixture(arya=[], shi=[], researchers=all_questions * 20), TOKENIZER, seed=0)
-
-    torch.testing.assert_close(network.encoder.state_dict(), trained.encoder.state_dict())
-    before, after = (validation.predict(one, instances).kind.softmax(dim=1) for one in (trained, network))
-    question = list(Kind).index(Kind.QUESTION)
-    assert (after[:, question] > before[:, question]).all()
 
 
 def test_a_head_without_labels_gets_no_gradient():

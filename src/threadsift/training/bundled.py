@@ -18,7 +18,6 @@ from threadsift.text import artifacts
 from threadsift.training import line_weights, validation
 from threadsift.training.calibration import calibrate
 from threadsift.training.checkpoints import Checkpoint
-from threadsift.training.conventions import meet_people_part_way
 from threadsift.training.encoders import SentenceEncoder, load_tokenizer, load_transformer, mixed_precision
 from threadsift.training.examples import Example, to_examples
 from threadsift.training.export import agreement, export
@@ -34,6 +33,7 @@ SEED = 0
 BATCH = 160  # sentences
 TEACHER = Schedule(epochs=2, encoder_rate=2e-4, seed=SEED)
 STUDENT = Schedule(epochs=2, encoder_rate=2.5e-4, reader_rate=5e-4, seed=SEED + 1)
+CLOSING = Schedule(epochs=1, encoder_rate=1e-4, seed=SEED)
 STUDENT_LAYERS = 5
 STUDENT_FEED_FORWARD = 640
 CALIBRATION_BATCHES = 16
@@ -74,7 +74,7 @@ def rebuild(data: Path, added_labels: Path, checkpoints: Path) -> None:
     with mixed_precision(teacher.device):
         student = prune(teacher, calibration, STUDENT_LAYERS, STUDENT_FEED_FORWARD)
     train("student", student, examples, STUDENT, Distillation(teacher))
-    meet_people_part_way(student, mixture, tokenizer, SEED)
+    train("closing", student, mixture.closing_examples(SEED), CLOSING)
     publish(student, tokenizer, held_back, calibration)
 
 

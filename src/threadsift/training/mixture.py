@@ -1,5 +1,6 @@
 """Which threads the bundled model learns from, by who labelled them, and which are held back."""
 
+import random
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,8 +8,13 @@ from pathlib import Path
 from threadsift.records import from_record
 from threadsift.threads import Thread
 from threadsift.training.datasets import arya, corpus, shi
+from threadsift.training.examples import Example, to_examples
 
 _ONE_PROJECT_IN = 12
+# People labelled few sentences, and the model-labelled ones would drown their conventions.
+_PEOPLE_WEIGHT = 2.0
+_PEOPLE_REPEATS = 4
+_REHEARSED_THREADS = 2500
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,16 @@ class Mixture:
     @property
     def model_labelled(self) -> list[Thread]:
         return self.annotated + self.added
+
+    def closing_examples(self, seed: int) -> list[Example]:
+        """People's labels, with enough of the others that they are not forgotten."""
+        rehearsed = random.Random(seed).sample(self.model_labelled, min(_REHEARSED_THREADS, len(self.model_labelled)))
+        return [
+            *to_examples(self.arya, sentence_weight=_PEOPLE_WEIGHT) * _PEOPLE_REPEATS,
+            *to_examples(self.shi, sentence_weight=_PEOPLE_WEIGHT, coarse_roles=True) * _PEOPLE_REPEATS,
+            *to_examples(self.researchers),
+            *to_examples(rehearsed),
+        ]
 
 
 def read_mixture(data: Path, added_labels: Path) -> Mixture:
