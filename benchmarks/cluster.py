@@ -110,6 +110,8 @@ def measure(records: list[bytes], work: Path) -> None:
         folder = work / "resumed"
         analyze(*on_ray, folder, meanwhile=halfway(folder, lambda process: process.send_signal(signal.SIGINT)))
         before, seconds = receipts(folder), analyze(*on_ray, folder)
+        if len(before) == shard_count(folder):
+            sys.exit("Ctrl-C did not stop the run, so there was nothing to resume.")
         redone = sum(receipts(folder)[key] != receipt for key, receipt in before.items())
         figure = f"{seconds:.1f} s, {redone} of {len(before)} finished shards redone; {compared(folder, expected)}"
         report("A second run after Ctrl-C halfway", figure, "none redone")
@@ -126,6 +128,8 @@ def main() -> None:
     options = parser.parse_args()
     if not (source := options.data / "corpus" / "issues-test.jsonl.gz").is_file():
         parser.error(f"{source} is missing")
+    # A background job ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if hasattr(os, "sched_setaffinity"):  # Ray's own processes get no further core
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
     print("| Two nodes, a core each | Measured | Target |\n|---|---|---|")
