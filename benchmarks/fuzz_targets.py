@@ -85,7 +85,7 @@ def _units(data: bytes, markup: Markup) -> list[inputs.Unit]:
         assert ends[unit.part] <= segment.start < segment.end <= len(thread.text_of(unit.part)), "offsets"
         ends[unit.part] = segment.end
         source = thread.text_of(unit.part)[segment.start : segment.end]
-        if "&" not in source and "[~" not in source:  # entities and mentions are spelled out
+        if "&" not in source:  # entities are spelled out
             assert all(
                 shown == written for shown, written in zip(segment.masked, source, strict=True) if shown.isalnum()
             )

@@ -225,3 +225,8 @@ def test_segments_are_ordered_spans_of_the_source(source, markup):
         assert segment.text.isprintable()
         remaining = iter(source[segment.start : segment.end])
         assert all(letter in remaining for letter in re.findall(r"\w", segment.text))
+
+
+def test_a_sentence_that_ends_inside_a_mention_keeps_its_offsets():
+    source = "Ask [~John Q. Public] about it."
+    assert [source[s.start : s.end] for s in split_post(source, Markup.JIRA)] == ["Ask [~John Q.", "Public] about it."]

@@ -1,9 +1,8 @@
-import subprocess
-import sys
+from functools import partial
 
 import pytest
+from in_process import call_in_process
 
-from threadsift.cli import main
 from threadsift.cluster import actors, inputs
 from threadsift.cluster.worker import Worker
 
@@ -11,18 +10,7 @@ from threadsift.cluster.worker import Worker
 @pytest.fixture
 def call(monkeypatch, capsys):
     """Runs a command in this process."""
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["threadsift", *map(str, arguments)])
-        monkeypatch.setenv("TOKENIZERS_PARALLELISM", "false")
-        status = 0
-        try:
-            main()
-        except SystemExit as stop:
-            status = stop.code
-        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
-
-    return call
+    return partial(call_in_process, monkeypatch, capsys)
 
 
 @pytest.fixture

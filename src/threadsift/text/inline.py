@@ -106,7 +106,7 @@ def _mask(syntax: re.Pattern[str], line: str, depth: int = 0) -> str:
             case "literal" | "autolink":
                 return masks.keep(match, group)
             case "mention":
-                return masks.replace(match, "@" + match[group])
+                return f"{masks.HIDDEN}@{match[group]}{masks.HIDDEN}"  # the name keeps its place
             case "space":
                 return " " * len(match[0])
             case "entity":
