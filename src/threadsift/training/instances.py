@@ -16,7 +16,7 @@ from threadsift.training.examples import Example
 
 _LONGEST_WINDOW = 60
 _LONGEST_OPENING = 200  # a step keeps every activation of its sentences in memory
-_SHARE_WITHOUT_HINTS = 0.3
+_SHARE_WITHOUT_HINTS = 0.55
 _SHARE_WITHOUT_PREFIX = 0.65
 
 
@@ -52,7 +52,7 @@ def to_instance(example: Example, tokenizer: Tokenizer) -> Instance:
 def epoch_batches(examples: Sequence[Example], tokenizer: Tokenizer, size: int, seed: int) -> list[list[Instance]]:
     """Shuffled batches of about `size` sentences.
 
-    Most threads lose their title prefix, and some their headings too, so that the network learns to read the text,
+    Over half of the threads lose their title prefix and headings, so that the network learns to read the text,
     yet still profits from a "[Feature]" where there is one.
     """
     rng = random.Random(seed)
