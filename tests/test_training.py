@@ -19,14 +19,14 @@ from threadsift.training.encoders import SentenceEncoder
 from threadsift.training.examples import to_examples
 from threadsift.training.export import agreement, export
 from threadsift.training.fitting import Schedule, fit
-from threadsift.training.instances import epoch_batches, to_instance, without_hints
+from threadsift.training.instances import epoch_batches, to_instance
 from threadsift.training.losses import Distillation, label_loss
 from threadsift.training.network import Network, ThreadReader, sentences_of
 from threadsift.training.pruning import prune
 from threadsift.training.stopping import Stopping
 
 TOKENIZER = Tokenizer.from_file(str(BUNDLED_FOLDER / "tokenizer.json"))
-SCHEDULE = Schedule(epochs=30, encoder_rate=3e-3, reader_rate=3e-3)
+SCHEDULE = Schedule(epochs=45, encoder_rate=3e-3, reader_rate=3e-3)
 
 
 def tiny_transformer(family):
@@ -64,9 +64,7 @@ def test_it_learns_all_three_tasks(trained, instances):
     assert min(validation.measure(validation.predict(trained, instances), instances).values()) > 0.9
 
 
-def test_the_exported_folder_loads_and_agrees(trained, threads, tmp_path):
-    # A heading is taught no label and is given none, so its scores are near ties that rounding may tip.
-    instances = [to_instance(without_hints(example, headings=True), TOKENIZER) for example in to_examples(threads)]
+def test_the_exported_folder_loads_and_agrees(trained, threads, instances, tmp_path):
     expected = validation.predict(trained, instances)
     calibration = sentences_of(instances)
     export(
