@@ -22,11 +22,11 @@ test: demo $(DEV)/installed .specs/fetched $(ACTIONLINT)
 
 # Stop it at any time: the next run goes on from the last checkpoint in runs/bundled.
 model: $(DEV)/installed
-	$(DEV)/bin/python -m threadsift.training.bundled --data $(DATA) \
+	$(DEV)/bin/python -m recipes.bundled --data $(DATA) \
 		--added-labels labels/model-labelled.jsonl.gz --checkpoints runs/bundled
 
 meaning: $(DEV)/installed
-	$(DEV)/bin/python -m threadsift.training.similarity --data $(DATA)
+	$(DEV)/bin/python -m recipes.similarity --data $(DATA)
 
 accuracy speed: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.$@ --data $(DATA)

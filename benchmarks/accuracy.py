@@ -6,11 +6,11 @@ from pathlib import Path
 from benchmarks import prose_lines, scoring
 from benchmarks.command import analyze, data_folder
 from benchmarks.tfidf import Baseline
+from recipes.datasets import arya, corpus, shi
+from recipes.mixture import read_mixture
 from threadsift import InfoType, Kind, Role, Thread
-from threadsift.records import from_record
-from threadsift.training.datasets import arya, corpus, shi
-from threadsift.training.examples import to_examples
-from threadsift.training.mixture import read_mixture
+from threadsift.core.records import from_record
+from threadsift.training.data.examples import to_examples
 
 ADDED_LABELS = Path(__file__).parent.parent / "labels" / "model-labelled.jsonl.gz"
 MEASURES = [

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from benchmarks.analyzed import parser_for
 from benchmarks.own_model import confusions, judge, report, train, write_threads
 from benchmarks.scoring import calibration_error, kind_confidences, without_title_prefix
+from recipes.datasets import corpus
 from threadsift import Analyzer, Kind, Thread
-from threadsift.records import from_record
-from threadsift.training.comparison import macro_f1
-from threadsift.training.datasets import corpus
+from threadsift.core.records import from_record
+from threadsift.evaluation.comparison import macro_f1
 
 PROJECTS = ["bugzilla/fieldtrip", "apache/DERBY", "apache/HTTPCLIENT"]
 TAUGHT = 500

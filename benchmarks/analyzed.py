@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from threadsift import Analysis, Analyzer, Thread
-from threadsift.records import from_record, to_record
+from threadsift.core.records import from_record, to_record
 
 RESULTS = Path(__file__).parent / "results"
 

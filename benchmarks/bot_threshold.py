@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from benchmarks.analyzed import analyzed, parser_for
+from recipes.datasets import corpus
 from threadsift import Analysis, Analyzer, Kind, Markup, Thread
 from threadsift.bot import policy
 from threadsift.bot.settings import read_settings
-from threadsift.records import from_record
+from threadsift.core.records import from_record
 from threadsift.text.templates import without_prefix
-from threadsift.training.datasets import corpus
 
 LEAST_PRECISION = 0.9
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from threadsift import Thread
-from threadsift.records import from_record, to_record
+from threadsift.core.records import from_record, to_record
 
 THREADSIFT = str(Path(sys.executable).with_name("threadsift"))
 

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from benchmarks.analyzed import RESULTS, analyzed, parser_for
 from benchmarks.duplicates import duplicate_records
+from recipes.datasets.corpus import read_records
 from threadsift import Analyzer, Thread, read
+from threadsift.core.records import from_record
 from threadsift.digest import Digest, Member, Request, make_digest
-from threadsift.records import from_record
 from threadsift.reports import wording
-from threadsift.training.datasets.corpus import read_records
 
 SIZE = 60
 LARGE_PROJECTS = ["apache/DERBY", "apache/HTTPCLIENT"]  # the largest of the corpus's test projects

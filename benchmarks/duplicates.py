@@ -13,9 +13,9 @@ from typing import Any
 
 from benchmarks.analyzed import analyzed, parser_for
 from threadsift import Analyzer, Kind
+from threadsift.core.records import from_record
 from threadsift.digest import Entry, Member, SimilarThreads, with_templates_marked
 from threadsift.digest.grouping import group
-from threadsift.records import from_record
 
 NEAREST = 5
 

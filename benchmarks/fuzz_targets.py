@@ -12,16 +12,16 @@ from tokenizers import Tokenizer
 
 from benchmarks import fuzz_seeds
 from threadsift import Markup, Thread, ThreadsiftError, read
+from threadsift.core.records import from_record, to_record
 from threadsift.model import inputs
 from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
 from threadsift.model.tokenizing import SentenceTokenizer
-from threadsift.records import from_record, to_record
 from threadsift.sources import Tally
-from threadsift.sources.dates import readings
-from threadsift.sources.html_text import to_markdown
-from threadsift.sources.html_tokens import tokens
-from threadsift.sources.jira.documents import document_markdown
+from threadsift.sources.parsing.dates import readings
+from threadsift.sources.parsing.html_text import to_markdown
+from threadsift.sources.parsing.html_tokens import tokens
 from threadsift.sources.reading import Skip
+from threadsift.sources.trackers.jira.documents import document_markdown
 
 
 def markdown(data: bytes) -> None:

@@ -12,10 +12,10 @@ from itertools import count, islice
 from pathlib import Path
 
 from benchmarks.analyzed import parser_for
+from recipes.datasets.corpus import read_records
 from threadsift import Analysis, Analyzer, Thread
+from threadsift.core.records import from_record
 from threadsift.digest import make_digest
-from threadsift.records import from_record
-from threadsift.training.datasets.corpus import read_records
 
 
 def one_project(data: Path) -> Iterator[Thread]:

@@ -15,12 +15,12 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.analyzed import parser_for
 from benchmarks.own_model import confusions, judge, report, train, write_threads
 from benchmarks.scoring import without_title_prefix
+from recipes.datasets import corpus
 from threadsift import Kind, Thread
+from threadsift.core.records import from_record
 from threadsift.model.inputs import read_units, tokenize
 from threadsift.model.manifest import BUNDLED_FOLDER, FILES
 from threadsift.model.runtime import Runtime, equal_length_batches
-from threadsift.records import from_record
-from threadsift.training.datasets import corpus
 from threadsift.training.recipes import MULTILINGUAL_ENCODER
 
 LANGUAGES = "zh,ja,ko,ru"

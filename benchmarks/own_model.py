@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks.analyzed import RESULTS
 from benchmarks.command import THREADSIFT
 from threadsift import Analysis, Analyzer, Thread
-from threadsift.evaluation import Confusion, evaluate
-from threadsift.labels import LABELS
-from threadsift.records import to_record
+from threadsift.core.labels import LABELS
+from threadsift.core.records import to_record
+from threadsift.evaluation.scores import Confusion, evaluate
 
 
 def write_threads(path: Path, threads: Iterable[Thread]) -> Path:

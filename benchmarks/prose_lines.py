@@ -10,8 +10,8 @@ from typing import Any
 
 from benchmarks.command import analyze
 from threadsift import Thread
-from threadsift.overlap import best_overlaps
-from threadsift.records import from_record
+from threadsift.core.overlap import best_overlaps
+from threadsift.core.records import from_record
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|$)")
 _HEADING_OR_CHECKBOX = re.compile(r"\s*(?:#{1,6}\s|\*\*.*\*\*:?\s*$|[-*+] \[[ xX]?\])")

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from threadsift import Analysis, InfoType, Kind, Role, Thread
-from threadsift.evaluation import MISSED, Confusion, label_pairs
+from threadsift.evaluation.scores import MISSED, Confusion, label_pairs
 from threadsift.text.templates import without_prefix
 
 Pairs = list[tuple[str, str]]

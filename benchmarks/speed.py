@@ -16,8 +16,8 @@ from pathlib import Path
 
 from benchmarks.command import THREADSIFT
 from threadsift import Thread, read
+from threadsift.core.records import to_record
 from threadsift.model.cores import default_jobs
-from threadsift.records import to_record
 
 # The pipeline would need half an hour for all the sentences.
 SENTENCES_FOR_PIPELINE = 1000

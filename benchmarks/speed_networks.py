@@ -16,9 +16,9 @@ from threadsift.model.inputs import Tokens, Unit
 from threadsift.model.manifest import BUNDLED_FOLDER, ENCODER_FILE
 from threadsift.model.runtime import TOKENS_PER_BATCH, Runtime, open_graph
 from threadsift.model.screening import Abstention, screened_units
-from threadsift.training.examples import Example
-from threadsift.training.instances import in_batches, to_instance
-from threadsift.training.restoring import load_network
+from threadsift.training.data.examples import Example
+from threadsift.training.data.instances import in_batches, to_instance
+from threadsift.training.network.restoring import load_network
 
 SENTENCES_PER_PYTORCH_BATCH = 64
 

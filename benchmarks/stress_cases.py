@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 
-from threadsift.limits import LARGEST_POST_BYTES, LARGEST_RECORD_CHARACTERS, MOST_SENTENCES
+from threadsift.core.limits import LARGEST_POST_BYTES, LARGEST_RECORD_CHARACTERS, MOST_SENTENCES
 
 BEFORE = {"id": "A-1", "title": "Offline editing", "body": "Please let me edit notes on the train."}
 AFTER = {"id": "A-3", "title": "Crash on export", "body": "The app closes when I export a long note."}

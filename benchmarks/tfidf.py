@@ -9,8 +9,8 @@ from sklearn.svm import LinearSVC
 
 from threadsift import InfoType, Kind, Role, Sentence, Thread
 from threadsift.model.inputs import Unit, opening_length, read_units
-from threadsift.training.examples import Example
-from threadsift.training.instances import without_hints
+from threadsift.training.data.examples import Example
+from threadsift.training.data.instances import without_hints
 
 
 class Baseline:

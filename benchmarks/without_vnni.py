@@ -18,7 +18,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from benchmarks.command import THREADSIFT, data_folder
 from threadsift import read
-from threadsift.records import to_record
+from threadsift.core.records import to_record
 
 THREADS = 40
 EMULATOR = ["valgrind", "--tool=none", "--quiet"]

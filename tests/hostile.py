@@ -1,7 +1,6 @@
 """Threads whose every field holds text that some format would take for an instruction."""
 
-from made_up import thread
-
+from tests.made_up import thread
 from threadsift.digest import make_digest
 
 TEXTS = [

@@ -14,11 +14,11 @@ from benchmarks.nlbse.issues import KINDS, repositories_of
 from benchmarks.nlbse.units import units_of
 from threadsift import Thread
 from threadsift.model.inputs import Floats, Tokens
-from threadsift.training.encoders import SentenceEncoder, load_tokenizer, load_transformer, mixed_precision
-from threadsift.training.examples import Example
-from threadsift.training.fitting import Schedule, fit
-from threadsift.training.instances import Instance, in_batches, to_instance
-from threadsift.training.network import Network, ThreadReader
+from threadsift.training.data.examples import Example
+from threadsift.training.data.instances import Instance, in_batches, to_instance
+from threadsift.training.fit.fitting import Schedule, fit
+from threadsift.training.network.encoders import SentenceEncoder, load_tokenizer, load_transformer, mixed_precision
+from threadsift.training.network.multitask import Network, ThreadReader
 
 _UNITS_PER_PASS = 400
 

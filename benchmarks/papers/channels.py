@@ -10,7 +10,7 @@ from benchmarks.papers.folds import Job, run_jobs
 from benchmarks.papers.options import parse, parser
 from benchmarks.papers.reports import OTHER, REQUIREMENT
 from threadsift import Analyzer, Kind, Thread, read
-from threadsift.evaluation import MISSED
+from threadsift.evaluation.scores import MISSED
 
 
 def _as_one_post(thread: Thread) -> Thread:

@@ -14,8 +14,8 @@ from benchmarks.papers.folds import Job, Predictions, run_jobs
 from benchmarks.papers.options import as_asked, parse, parser
 from benchmarks.papers.sentences import our_trainer
 from benchmarks.papers.word_networks import MOST_EPOCHS, Classifier, WordVectors
+from threadsift.training.fit.trainers import DemarTrainer
 from threadsift.training.recipes import DEMAR, OURS, Recipe
-from threadsift.training.trainers import DemarTrainer
 
 SEEDS = (0, 1, 2)
 UNSEEN_FOLD = "HTTPCLIENT"

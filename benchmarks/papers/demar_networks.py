@@ -10,9 +10,10 @@ from filelock import FileLock
 
 from benchmarks.papers.reports import OTHER, REQUIREMENT, Report
 from threadsift import Kind, Role
-from threadsift.training import demar, validation
-from threadsift.training.network import Network
-from threadsift.training.trainers import DemarTrainer, Trainer
+from threadsift.training.fit import validation
+from threadsift.training.fit.trainers import DemarTrainer, Trainer
+from threadsift.training.network import demar
+from threadsift.training.network.multitask import Network
 
 
 def demar_trainer(encoder: str, reports: Sequence[Report], cache: Path) -> DemarTrainer:

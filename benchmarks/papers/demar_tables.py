@@ -11,7 +11,7 @@ from benchmarks.papers.layout import NAMES, markdown, shown, spoken
 from benchmarks.papers.measures import annotation, columns_of, discovery, over_seeds, scores_of, where
 from benchmarks.papers.published import ROLES
 from benchmarks.papers.reports import OTHER, REQUIREMENT
-from threadsift.training.demar import SENTENCES
+from threadsift.training.network.demar import SENTENCES
 
 Results = Mapping[str, Table]
 Figure = Callable[[Table, str], float]

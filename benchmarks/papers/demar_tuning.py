@@ -9,8 +9,8 @@ from benchmarks.papers.downloads import data_with
 from benchmarks.papers.folds import Job, read_table, run_jobs, write_table
 from benchmarks.papers.options import as_asked, parse, parser
 from benchmarks.papers.reports import Report, cases, read_annotated
-from threadsift.training import tuning
-from threadsift.training.holdout import hold_back
+from threadsift.training.data.holdout import hold_back
+from threadsift.training.fit import tuning
 from threadsift.training.recipes import DEMAR, DEMAR_BATCH_BEFORE_TUNING, GRIDS, Grids, Recipe
 
 

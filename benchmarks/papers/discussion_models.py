@@ -11,14 +11,14 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.papers.sentences import example_of, our_trainer
+from recipes.datasets.arya import SheetRow
+from recipes.datasets.assembly import Row
 from threadsift import InfoType
-from threadsift.training import validation
-from threadsift.training.datasets.arya import SheetRow
-from threadsift.training.datasets.assembly import Row
-from threadsift.training.examples import Example
-from threadsift.training.network import Network
+from threadsift.training.data.examples import Example
+from threadsift.training.fit import validation
+from threadsift.training.fit.trainers import OurTrainer
+from threadsift.training.network.multitask import Network
 from threadsift.training.recipes import OURS, Recipe
-from threadsift.training.trainers import OurTrainer
 
 Rows = Sequence[SheetRow]
 

@@ -7,8 +7,8 @@ from benchmarks.papers.discussions import benchmark_split
 from benchmarks.papers.downloads import data_with
 from benchmarks.papers.folds import write_table
 from benchmarks.papers.options import parse, parser
+from recipes.datasets.arya import read_sheet
 from threadsift import InfoType
-from threadsift.training.datasets.arya import read_sheet
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -11,7 +11,7 @@ from benchmarks.papers.discussion_models import Rows
 from benchmarks.papers.downloads import data_with
 from benchmarks.papers.folds import Job, Predictions, run_jobs
 from benchmarks.papers.options import as_asked, parse, parser
-from threadsift.training.datasets.arya import SheetRow, read_sheet
+from recipes.datasets.arya import SheetRow, read_sheet
 from threadsift.training.recipes import OURS
 
 MODELS = ["logreg", *models.PUBLISHED, "threadsift", "threadsift_no_context", "threadsift_weighted"]

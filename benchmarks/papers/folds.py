@@ -15,7 +15,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from threadsift.training.fitting import CONSOLE, progress_bar
+from threadsift.training.fit.fitting import CONSOLE, progress_bar
 
 Table = list[dict[str, str]]
 Predictions = Mapping[str, str]

@@ -7,7 +7,7 @@ from statistics import fmean
 from benchmarks.papers.folds import Table
 from benchmarks.papers.reports import OTHER, REQUIREMENT
 from threadsift import InfoType, Role
-from threadsift.evaluation import ClassScores, Confusion
+from threadsift.evaluation.scores import ClassScores, Confusion
 
 _NEVER_SEEN = ClassScores(0, 0, 0, 0)
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from benchmarks.papers.folds import Table
 from benchmarks.papers.sentences import example_of
+from recipes.datasets import corpus, shi
+from recipes.datasets.assembly import Row
 from threadsift import Kind, Thread
+from threadsift.core.records import from_record
 from threadsift.model.inputs import read_units
-from threadsift.records import from_record
 from threadsift.text.templates import without_prefix
-from threadsift.training.datasets import corpus, shi
-from threadsift.training.datasets.assembly import Row
-from threadsift.training.examples import Example
+from threadsift.training.data.examples import Example
 
 FOLDS = 10
 REQUIREMENT, OTHER = "R", "NR"

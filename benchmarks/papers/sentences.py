@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from recipes.datasets.assembly import Row
 from threadsift import Kind
+from threadsift.core.threads import OPENING_PARTS
 from threadsift.model.inputs import Unit
 from threadsift.text import Segment, inline, masks
-from threadsift.threads import OPENING_PARTS
-from threadsift.training.datasets.assembly import Row
-from threadsift.training.examples import Example
-from threadsift.training.trainers import OurTrainer
+from threadsift.training.data.examples import Example
+from threadsift.training.fit.trainers import OurTrainer
 
 # A few rows are whole logs.
 _MOST_CHARACTERS = 500

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from threadsift.training.encoders import mixed_precision
+from threadsift.training.network.encoders import mixed_precision
 
 Labelled = Sequence[tuple[str, str]]
 Classifier = Callable[[Sequence[str]], list[str]]

@@ -4,10 +4,10 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from threadsift.errors import ThreadsiftError
-from threadsift.labels import InfoType, Kind, Markup, Role
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.labels import InfoType, Kind, Markup, Role
+from threadsift.core.threads import Analysis, Post, Sentence, Thread
 from threadsift.sources import read
-from threadsift.threads import Analysis, Post, Sentence, Thread
 
 if TYPE_CHECKING:
     from threadsift.model.analyzer import Analyzer

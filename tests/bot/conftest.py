@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.live.conftest import cli, serve, sleeps  # noqa: F401
+from tests.sources.sync.conftest import cli, serve, sleeps  # noqa: F401
 from tests.standins import Chat, WritableGitHub
 
 

@@ -7,7 +7,7 @@ from tests.bot.cases import ASK, CRASH, DARK, EXPORT, GERMAN, OFFLINE, QUESTION,
 from tests.standins import Reply, github_records
 from threadsift.bot.login import connect
 from threadsift.bot.pace import Pace
-from threadsift.sources.live.faults import QuotaError
+from threadsift.sources.remote.faults import QuotaError
 from threadsift.store import store_path
 
 

@@ -1,8 +1,8 @@
 from functools import partial
 
 import pytest
-from in_process import call_in_process
 
+from tests.in_process import call_in_process
 from threadsift.cluster import actors, inputs
 from threadsift.cluster.worker import Worker
 

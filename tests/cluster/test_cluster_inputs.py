@@ -232,7 +232,7 @@ def test_a_fault_of_ours_costs_one_thread_and_fails_the_command(
 
 
 def test_a_bad_piece_does_not_spoil_the_next_record(sharded, write, lines, monkeypatch):
-    monkeypatch.setattr("threadsift.sources.github.events.LooseComments.add", lambda *_: 1 / 0)
+    monkeypatch.setattr("threadsift.sources.trackers.github.events.LooseComments.add", lambda *_: 1 / 0)
     piece = b'{"issue_url": "https://example.com/a/b/issues/1", "body": "+1"}\n'
     assert len(sharded(write([piece, *lines[:2]])).parts.splitlines()) == 2
 

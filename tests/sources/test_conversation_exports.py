@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from threadsift import ThreadsiftError, read
-from threadsift.sources.mail.quotes import own_words
+from threadsift.sources.formats.mail.quotes import own_words
 
 
 def mail(number, subject, body, *headers):

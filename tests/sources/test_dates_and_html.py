@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from threadsift.sources.dates import iso_date
-from threadsift.sources.html_text import to_markdown
+from threadsift.sources.parsing.dates import iso_date
+from threadsift.sources.parsing.html_text import to_markdown
 
 
 @pytest.mark.parametrize(

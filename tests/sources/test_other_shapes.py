@@ -3,7 +3,7 @@
 import pytest
 
 from threadsift import ThreadsiftError, read
-from threadsift.sources.html_text import to_markdown
+from threadsift.sources.parsing.html_text import to_markdown
 
 ISSUE = {"number": 1, "title": "Tabs", "body": "Add tabs."}
 SEEN = [("1", "Tabs", "Add tabs.")]

@@ -1,8 +1,9 @@
 import pytest
 
 from threadsift import Markup, Post, Thread, ThreadsiftError, read
-from threadsift.sources import bugzilla, gitlab
-from threadsift.sources.jira import rest as jira
+from threadsift.sources.trackers.bugzilla import export as bugzilla
+from threadsift.sources.trackers.gitlab import export as gitlab
+from threadsift.sources.trackers.jira import rest as jira
 
 URL = "https://github.com/made-up/notes/issues/7"
 ISSUE = {

@@ -6,12 +6,12 @@ import secrets
 import sys
 from pathlib import Path
 
-from threadsift.bot import telling
+from threadsift.bot import summaries
 from threadsift.bot.once import Order, Result, Step, run_once
 from threadsift.bot.settings import repository_name
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
 from threadsift.reports.untrusted import inert
-from threadsift.sources.fields import count_at, text_at
+from threadsift.sources.parsing.fields import count_at, text_at
 
 _HOW_TO_APPLY = 'give the Action "apply: true"'
 
@@ -28,7 +28,7 @@ def main() -> int:
         print(f"::error title=threadsift::{inert(error).replace('%', '%25')}")
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:
-            file.write(telling.job_summary(result, _HOW_TO_APPLY))
+            file.write(summaries.job_summary(result, _HOW_TO_APPLY))
     return 1 if result.errors else 0
 
 
@@ -39,11 +39,11 @@ def _run() -> Result:
         return Result(Order(repository=""), errors=[str(error)])
 
     def show(step: Step) -> None:
-        if telling.is_shown(step, by_name=bool(order.numbers)):
-            print(*telling.terminal_lines(step, applies=order.applies), sep="\n", flush=True)
+        if summaries.is_shown(step, by_name=bool(order.numbers)):
+            print(*summaries.terminal_lines(step, applies=order.applies), sep="\n", flush=True)
 
     result = run_once(order, lambda message: print(inert(message), flush=True), show)
-    for line in telling.totals(result, _HOW_TO_APPLY):
+    for line in summaries.totals(result, _HOW_TO_APPLY):
         print(line)
     return result
 

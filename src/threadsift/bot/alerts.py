@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 
 from threadsift.bot.policy import Issue
-from threadsift.cli.extras import needing_extra
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.extras import needing_extra
 from threadsift.digest import Entry, Member, Request, card_of
-from threadsift.errors import ThreadsiftError
 from threadsift.reports import wording
 from threadsift.reports.untrusted import inert, shortened, web_url
 

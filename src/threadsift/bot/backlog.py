@@ -8,16 +8,16 @@ from threadsift.bot.open_issues import OpenIssues, with_own_comment_marked
 from threadsift.bot.policy import Issue
 from threadsift.bot.repository import Repository
 from threadsift.bot.settings import Settings
+from threadsift.core.threads import Thread
 from threadsift.digest import Digest, Request, make_digest
 from threadsift.model.analyzer import Analyzer
-from threadsift.sources.live.reader import sync_tracker
+from threadsift.sources.sync.reader import sync_tracker
 from threadsift.sources.syncing import Sync
 from threadsift.store import open_store
 from threadsift.store.analyses import analyze_with_store
 from threadsift.store.rows import Window
 from threadsift.store.trackers import register
 from threadsift.store.view import View
-from threadsift.threads import Thread
 
 _OPEN = Window(is_closed=False, since=None, limit=None)
 

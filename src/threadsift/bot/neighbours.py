@@ -10,10 +10,10 @@ from threadsift.bot.open_issues import OpenIssues, with_own_comment_marked
 from threadsift.bot.policy import Issue
 from threadsift.bot.repository import Repository
 from threadsift.bot.settings import Settings
+from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import Digest, Entry, Origin, Request, Team, demand_of, make_digest, words
 from threadsift.model.analyzer import Analyzer
-from threadsift.sources.live.faults import MissingError
-from threadsift.threads import Analysis, Thread
+from threadsift.sources.remote.faults import MissingError
 
 _NEAREST = 50
 _LONGEST_COMPARED = 4000

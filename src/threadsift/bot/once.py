@@ -15,11 +15,11 @@ from threadsift.bot.policy import Issue
 from threadsift.bot.repository import Repository
 from threadsift.bot.settings import read_settings
 from threadsift.bot.triage import LOOK_BACK_SECONDS, Plan, Triage
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.threads import Analysis
 from threadsift.model.analyzer import Analyzer
-from threadsift.sources.dates import from_epoch
-from threadsift.sources.live.faults import AccessError, QuotaError, TrackerError, UnreachableError
-from threadsift.threads import Analysis
+from threadsift.sources.parsing.dates import from_epoch
+from threadsift.sources.remote.faults import AccessError, QuotaError, TrackerError, UnreachableError
 
 _ATTEMPTS = 3
 _MOST_FAILURES_IN_A_ROW = 3

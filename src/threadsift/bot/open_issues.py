@@ -6,7 +6,7 @@ from dataclasses import replace
 from threadsift.bot import markers
 from threadsift.bot.policy import Issue
 from threadsift.bot.repository import Repository
-from threadsift.threads import Thread
+from threadsift.core.threads import Thread
 
 _RECOUNT_SECONDS = 3600
 

@@ -3,7 +3,7 @@
 from collections import deque
 from time import monotonic, sleep
 
-from threadsift.sources.live.faults import QuotaError
+from threadsift.sources.remote.faults import QuotaError
 
 _MOST_WRITES_AN_HOUR = 500
 _HOUR = 3600

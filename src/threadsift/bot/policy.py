@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from threadsift.bot.settings import Settings
+from threadsift.core.labels import Kind
+from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import Entry, brief_of
-from threadsift.labels import Kind
-from threadsift.threads import Analysis, Thread
 
 _Login = Callable[[], str | None]  # asked only if it matters, since that takes a request
 

@@ -9,16 +9,16 @@ from threadsift.bot import markers
 from threadsift.bot.login import login_of
 from threadsift.bot.pace import Pace
 from threadsift.bot.policy import Issue, LabelEvent
-from threadsift.errors import ThreadsiftError
-from threadsift.sources.dates import from_epoch
-from threadsift.sources.fields import Record, count_at, text_at
-from threadsift.sources.github import rest
-from threadsift.sources.live.faults import AccessError, MissingError
-from threadsift.sources.live.github.client import GitHub
-from threadsift.sources.live.github.issues import Issues
-from threadsift.sources.live.tracker import Fit
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.threads import Post, Thread
+from threadsift.sources.parsing.dates import from_epoch
+from threadsift.sources.parsing.fields import Record, count_at, text_at
 from threadsift.sources.reading import Tally
-from threadsift.threads import Post, Thread
+from threadsift.sources.remote.faults import AccessError, MissingError
+from threadsift.sources.remote.tracker import Fit
+from threadsift.sources.trackers.github import rest
+from threadsift.sources.trackers.github.client import GitHub
+from threadsift.sources.trackers.github.issues import Issues
 
 _PAGES = {"per_page": 100}
 

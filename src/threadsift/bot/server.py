@@ -16,9 +16,9 @@ from threadsift.bot.triage import Triage
 from threadsift.bot.watch import Watch
 from threadsift.bot.web import Web
 from threadsift.bot.workers import Handler, Sender, Worker
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
 from threadsift.model.analyzer import Analyzer
-from threadsift.sources.live.faults import QuotaError, UnreachableError
+from threadsift.sources.remote.faults import QuotaError, UnreachableError
 from threadsift.store import open_store
 from threadsift.store.database import FOLDER_VARIABLE
 from threadsift.store.locks import locked

@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from threadsift.errors import ThreadsiftError
-from threadsift.labels import Kind
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.labels import Kind
 
 if TYPE_CHECKING:
     from threadsift.model.analyzer import Analyzer

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from threadsift.bot.alerts import issues_of
 from threadsift.bot.backlog import demand
-from threadsift.bot.telling import deeds
+from threadsift.bot.summaries import deeds
 from threadsift.bot.triage import LOOK_BACK_SECONDS, Triage
 from threadsift.sources.selection import seconds_of
 from threadsift.store import Store, alerts, deliveries, sweeps

@@ -17,7 +17,7 @@ from starlette.routing import Route
 from threadsift.bot.watch import Watch
 from threadsift.bot.webhooks import delivery_in, signed_body
 from threadsift.bot.workers import Worker
-from threadsift.sources.dates import from_epoch
+from threadsift.sources.parsing.dates import from_epoch
 from threadsift.store import Store, alerts, deliveries, sweeps
 
 _Answer = TypeVar("_Answer")

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 from threadsift.bot import markers
-from threadsift.sources.fields import at, text_at
+from threadsift.sources.parsing.fields import at, text_at
 
 LARGEST_BODY = 25 * 1024 * 1024  # GitHub sends none larger
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from threadsift.bot.alerts import Target
 from threadsift.bot.pace import backoff
 from threadsift.bot.watch import Watch
-from threadsift.errors import ThreadsiftError
-from threadsift.sources.live.faults import QuotaError
+from threadsift.core.errors import ThreadsiftError
+from threadsift.sources.remote.faults import QuotaError
 from threadsift.store import Store, alerts, deliveries, open_store
 
 _IDLE_SECONDS = 0.25

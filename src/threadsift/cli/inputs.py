@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 
 from threadsift.cli.streams import warn
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.threads import Analysis, Thread
 from threadsift.model.analyzer import Analyzer
 from threadsift.sources import Hints, Selection, Sync, Tally, Watcher, is_live, read, source_name
-from threadsift.threads import Analysis, Thread
 
 _MOST_WARNINGS = 10
 

@@ -5,10 +5,10 @@ from argparse import Namespace
 from collections.abc import Iterable
 
 from threadsift.cli.streams import warn
-from threadsift.errors import ThreadsiftError
-from threadsift.labels import Kind
-from threadsift.training.evidence import Evidence, Predictions
-from threadsift.training.tracker_labels import KindMap, spelling
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.labels import Kind
+from threadsift.training.data.evidence import Evidence, Predictions
+from threadsift.training.data.tracker_labels import KindMap, spelling
 
 _MOST_NAMED = 12
 _ANOTHER_PAIR = re.compile(rf"=\s*(?:{'|'.join(Kind)}|none)[\s,;]", re.IGNORECASE)

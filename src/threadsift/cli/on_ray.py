@@ -7,11 +7,11 @@ from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from threadsift.cli.extras import needing_extra
 from threadsift.cli.inputs import hints_of
 from threadsift.cli.streams import warn
 from threadsift.cli.sync_progress import sync_progress
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.extras import needing_extra
 from threadsift.sources import Selection, source_name
 from threadsift.sources.reading import counted
 from threadsift.sources.results import PROBLEMS_FILE

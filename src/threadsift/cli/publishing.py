@@ -9,15 +9,15 @@ from tempfile import TemporaryDirectory
 from rich.console import Console
 
 from threadsift.cli.streams import warn
-from threadsift.evaluation import evaluate
+from threadsift.evaluation.comparison import Verdict, compare, unchanged
+from threadsift.evaluation.scores import evaluate
 from threadsift.model import manifest
 from threadsift.model.analyzer import Analyzer
 from threadsift.reports.evaluation import print_changes, print_evaluation
-from threadsift.training.comparison import Verdict, compare, unchanged
-from threadsift.training.lesson import Lesson
-from threadsift.training.network import Network
+from threadsift.training.export.saving import save, save_adapted
+from threadsift.training.network.multitask import Network
 from threadsift.training.recipes import Recipe
-from threadsift.training.saving import save, save_adapted
+from threadsift.training.training_set import TrainingSet
 
 _DOUBTS = {
     Verdict.WORSE: "worse than the bundled one",
@@ -26,14 +26,16 @@ _DOUBTS = {
 }
 
 
-def publish(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
-    (_publish_adapted if recipe.adapts else _publish_new)(lesson, network, recipe, folder, console)
+def publish(training_set: TrainingSet, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
+    (_publish_adapted if recipe.adapts else _publish_new)(training_set, network, recipe, folder, console)
 
 
-def _publish_adapted(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
+def _publish_adapted(
+    training_set: TrainingSet, network: Network, recipe: Recipe, folder: Path, console: Console
+) -> None:
     with _replacing(folder) as staging:
-        save_adapted(lesson, network, recipe, staging)
-    threads = lesson.held_back_threads
+        save_adapted(training_set, network, recipe, staging)
+    threads = training_set.held_back_threads
     old, new = Analyzer(), Analyzer(folder)
     usual, raised = (analyzer.thresholds["confident_request"] for analyzer in (old, new))
     if raised != usual:
@@ -52,19 +54,19 @@ def _publish_adapted(lesson: Lesson, network: Network, recipe: Recipe, folder: P
         console.out(f"Label more threads, or keep the bundled model. To use it anyway: {_flag(folder)}")
 
 
-def _publish_new(lesson: Lesson, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
+def _publish_new(training_set: TrainingSet, network: Network, recipe: Recipe, folder: Path, console: Console) -> None:
     with _replacing(folder) as staging:
-        saved = save(lesson, network, recipe, staging)
+        saved = save(training_set, network, recipe, staging)
     form = "int8" if saved.is_int8 else "floating point, larger and slower, since int8 changed too many labels"
     warn(
         f"The encoder is in {form}. The folder gives the same labels as the network for {saved.agreement:.1%} or more."
     )
-    if untaught := [task for task, labels in lesson.labels(recipe).items() if not labels]:
+    if untaught := [task for task, labels in training_set.labels(recipe).items() if not labels]:
         warn(f"The model gives null for what it did not learn: {', '.join(untaught)}.")
-    analyzer, threads = Analyzer(folder), lesson.held_back_threads
+    analyzer, threads = Analyzer(folder), training_set.held_back_threads
     console.out("On the validation threads:\n")
     print_evaluation(evaluate(zip(threads, analyzer.analyze(threads), strict=True), analyzer.labels), console)
-    warn(f"Wrote the model, which judges {', '.join(lesson.languages)}. Use it with: {_flag(folder)}")
+    warn(f"Wrote the model, which judges {', '.join(training_set.languages)}. Use it with: {_flag(folder)}")
 
 
 def _flag(folder: Path) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
 
 _TELLING_BYTES = 64
 

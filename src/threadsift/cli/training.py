@@ -1,4 +1,4 @@
-"""From the options of `train` and `tune` to a lesson. It needs the train extra."""
+"""From the options of `train` and `tune` to a training set. It needs the train extra."""
 
 from argparse import Namespace
 from collections import Counter
@@ -9,17 +9,17 @@ from tempfile import TemporaryFile
 from threadsift.cli.inputs import read_threads
 from threadsift.cli.labelling import kind_map, tell
 from threadsift.cli.streams import warn
-from threadsift.errors import ThreadsiftError
-from threadsift.evaluation import has_labels
+from threadsift.core.corrections import has_labels
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.threads import Thread
 from threadsift.model import manifest
 from threadsift.sources import source_name
-from threadsift.threads import Thread
-from threadsift.training.adapting import AdaptingTrainer
-from threadsift.training.evidence import Evidence, Predictions, gather
-from threadsift.training.languages import check_codes, check_vocabulary
-from threadsift.training.lesson import HOW_TO_LABEL, Lesson, about_foreign, prepare
+from threadsift.training.data.evidence import Evidence, Predictions, gather
+from threadsift.training.data.languages import check_codes, check_vocabulary
+from threadsift.training.fit.adapting import AdaptingTrainer
+from threadsift.training.fit.trainers import DemarTrainer, OurTrainer, Trainer
 from threadsift.training.recipes import ADAPT, OURS, PRESETS, Recipe
-from threadsift.training.trainers import DemarTrainer, OurTrainer, Trainer
+from threadsift.training.training_set import HOW_TO_LABEL, TrainingSet, about_foreign, prepare
 
 FIXED_NETWORK = "Adapting keeps the bundled model's --encoder and --hidden. To choose them, give --preset threadsift."
 # With both fewer threads and a smaller share than these, the other kinds are strays.
@@ -50,7 +50,7 @@ def check_folder(path: Path) -> None:
         raise ThreadsiftError(f"{path} holds {contents[0]}, and is not a model folder. Name a new or empty folder.")
 
 
-def read_lesson(options: Namespace, recipe: Recipe) -> Lesson:
+def read_training_set(options: Namespace, recipe: Recipe) -> TrainingSet:
     trainer = _trainer(recipe)
     check_vocabulary(trainer.tokenizer, recipe.languages, recipe.encoder or "the bundled model")
     evidence = _read_labelled(options, recipe)
@@ -60,24 +60,31 @@ def read_lesson(options: Namespace, recipe: Recipe) -> Lesson:
         whole = {"sources": [options.validation], "state": "all", "since": None, "limit": None}
         held_back = list(filter(has_labels, _read_labelled(Namespace(**vars(options) | whole), recipe).threads))
         threads = _apart_from(held_back, threads)
-    lesson = prepare(trainer, recipe, threads, held_back)
-    taught = sum(example.has_labels for example in lesson.examples)
-    rehearsed = len(lesson.examples) - taught
-    unused = len(threads) - len(lesson.examples) - lesson.foreign.total() - (0 if held_back else len(lesson.held_back))
+    training_set = prepare(trainer, recipe, threads, held_back)
+    taught = sum(example.has_labels for example in training_set.examples)
+    rehearsed = len(training_set.examples) - taught
+    unused = (
+        len(threads)
+        - len(training_set.examples)
+        - training_set.foreign.total()
+        - (0 if held_back else len(training_set.held_back))
+    )
     newest = "the newest " if recipe.adapts and not held_back else ""
     warn(
-        f"Training on {taught:,} thread{'s' * (taught != 1)}, and validating on {newest}{len(lesson.held_back):,}."
+        f"Training on {taught:,} thread{'s' * (taught != 1)}, "
+        f"and validating on {newest}{len(training_set.held_back):,}."
         + (f" With no label, and used to keep the old answers: {rehearsed:,}." if rehearsed else "")
         + (f" Left out, with no prose or no label to learn: {unused:,}." if unused else "")
     )
-    if lesson.foreign:
-        warn(about_foreign(lesson.foreign))
-    if lesson.stray_spans:
+    if training_set.foreign:
+        warn(about_foreign(training_set.foreign))
+    if training_set.stray_spans:
         warn(
-            f"Labels left out because their offsets cover no sentence: {len(lesson.stray_spans):,}, the first "
-            f"in thread {lesson.stray_spans[0]}. They may be on code, or the text was changed after it was labelled."
+            f"Labels left out because their offsets cover no sentence: {len(training_set.stray_spans):,}, "
+            f"the first in thread {training_set.stray_spans[0]}. "
+            "They may be on code, or the text was changed after it was labelled."
         )
-    return lesson
+    return training_set
 
 
 def _trainer(recipe: Recipe) -> Trainer:

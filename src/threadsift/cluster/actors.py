@@ -8,7 +8,7 @@ from typing import Any
 
 from threadsift.cluster.session import ray_session
 from threadsift.cluster.worker import Job, Worker
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
 from threadsift.model.cores import usable_cores
 
 

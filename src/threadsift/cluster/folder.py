@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pyarrow.fs import FileType
 
 from threadsift.cluster.places import DRAFT, Place
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
 from threadsift.sources.files import HIDDEN
 from threadsift.sources.results import PLAN_FILE, PROBLEMS_FILE, RECEIPTS_FOLDER, Plan, Receipt, receipt_name
 

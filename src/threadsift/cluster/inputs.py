@@ -10,10 +10,10 @@ from threadsift.cluster.lines import cut_lines
 from threadsift.cluster.places import Place
 from threadsift.cluster.rows import cut_rows
 from threadsift.cluster.shards import Cut
-from threadsift.errors import SourceError
+from threadsift.core.errors import SourceError
 from threadsift.sources import Tally, Watcher, is_live, source_name
 from threadsift.sources.files import HIDDEN, natural_order
-from threadsift.sources.parquet import PARQUET_MARK
+from threadsift.sources.formats.parquet import PARQUET_MARK
 from threadsift.sources.reading import NotAnExportError, Skip
 from threadsift.sources.results import PLAN_FILE
 

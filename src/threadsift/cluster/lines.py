@@ -10,13 +10,13 @@ from pathlib import PurePosixPath
 
 from threadsift.cluster.places import Place
 from threadsift.cluster.shards import Cut, Shard, on_its_own
-from threadsift.errors import SourceError
-from threadsift.sources.decoding import encoding_of, is_wide
-from threadsift.sources.json_cursor import Cursor
-from threadsift.sources.json_records import json_records
-from threadsift.sources.json_threads import record_thread
+from threadsift.core.errors import SourceError
+from threadsift.core.threads import Thread
+from threadsift.sources.formats.json_cursor import Cursor
+from threadsift.sources.formats.json_records import json_records
+from threadsift.sources.formats.json_threads import record_thread
+from threadsift.sources.parsing.decoding import encoding_of, is_wide
 from threadsift.sources.reading import NotAnExportError, Origin
-from threadsift.threads import Thread
 
 LARGEST_SHARD_BYTES = 16 << 20
 LONGEST_LINE_BYTES = 256 << 20

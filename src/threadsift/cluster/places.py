@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 from pyarrow import ArrowException
 from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
 
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
 from threadsift.sources import source_name
 
 DRAFT = re.compile(r"\.threadsift-[0-9a-f]+\.tmp")

@@ -11,10 +11,10 @@ from pyarrow import ArrowException
 
 from threadsift.cluster.places import Place
 from threadsift.cluster.shards import Cut, Shard, on_its_own
-from threadsift.errors import SourceError
-from threadsift.sources.parquet import damaged_parquet, open_parquet, row_thread, rows_of
+from threadsift.core.errors import SourceError
+from threadsift.core.threads import Thread
+from threadsift.sources.formats.parquet import damaged_parquet, open_parquet, row_thread, rows_of
 from threadsift.sources.reading import Origin
-from threadsift.threads import Thread
 
 _TAIL_BYTES = 1 << 20
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 from unittest.mock import patch
 
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
 
 LOCAL = "local"
 LOOPBACK = "127.0.0.1"

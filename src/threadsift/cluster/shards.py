@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from threadsift.cluster.places import Place
-from threadsift.errors import TEXT_FAULTS, SourceError, fault
-from threadsift.records import RecordError
+from threadsift.core.errors import TEXT_FAULTS, SourceError, fault
+from threadsift.core.records import RecordError
 from threadsift.sources.reading import Origin
 
 

@@ -16,15 +16,15 @@ from threadsift.cluster.lines import Lines, LineShard
 from threadsift.cluster.places import Place
 from threadsift.cluster.rows import Rows, RowShard
 from threadsift.cluster.shards import Shard
-from threadsift.errors import ThreadsiftError, is_internal_error
+from threadsift.core.errors import ThreadsiftError, is_internal_error
+from threadsift.core.records import to_record
+from threadsift.core.threads import Thread
 from threadsift.model.analyzer import Analyzer
-from threadsift.records import to_record
 from threadsift.sources import Hints, Selection, Tally
 from threadsift.sources.combining import with_id
 from threadsift.sources.reading import Origin, Run
 from threadsift.sources.results import PLAN_FILE, Receipt, receipt_name
 from threadsift.sources.selection import selected
-from threadsift.threads import Thread
 
 
 @dataclass(frozen=True, kw_only=True)

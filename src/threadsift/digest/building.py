@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from threadsift.core.labels import Kind
+from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import finding
 from threadsift.digest.cards import card_of
 from threadsift.digest.demand import Team, demand_of
@@ -11,8 +13,6 @@ from threadsift.digest.grouping import group
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.results import Digest, Request
 from threadsift.digest.templates import is_only_template, with_templates_marked
-from threadsift.labels import Kind
-from threadsift.threads import Analysis, Thread
 
 _LEAST_SCORE_AGAINST_A_LABEL = 0.95
 _FACTS: dict[str, Callable[[Thread], object]] = {

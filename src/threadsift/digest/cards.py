@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from threadsift.core.labels import InfoType, Role
 from threadsift.digest import cues, words
 from threadsift.digest.entries import Line
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.picking import Need, Picker
 from threadsift.digest.quotes import Quote, Sections
 from threadsift.digest.status import status_of
-from threadsift.labels import InfoType, Role
 
 _MOST = {"asks": 2, "opening": 1, "reasons": 2, "today": 2, "examples": 2, "workarounds": 2, "offers": 3}
 _MOST_MEMBERS_READ = 10

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from threadsift.core.labels import InfoType
+from threadsift.core.threads import Post
 from threadsift.digest import cues
 from threadsift.digest.entries import Entry, Line, moment
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Quote
-from threadsift.labels import InfoType
 from threadsift.text.bots import is_automatic
-from threadsift.threads import Post
 
 _TEAM_ASSOCIATIONS = {"OWNER", "MEMBER", "COLLABORATOR"}
 _VOICING_TYPES = (InfoType.SOCIAL, InfoType.MOTIVATION, InfoType.EXPECTED_BEHAVIOR, InfoType.TASK_PROGRESS, None)

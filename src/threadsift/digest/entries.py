@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from threadsift.labels import InfoType, Kind, Role
+from threadsift.core.labels import InfoType, Kind, Role
+from threadsift.core.threads import Analysis, Part, Post, Sentence
 from threadsift.text.templates import without_prefix
-from threadsift.threads import Analysis, Part, Post, Sentence
 
 
 @dataclass(frozen=True, slots=True)

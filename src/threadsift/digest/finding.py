@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from threadsift.core.labels import InfoType, Kind, Markup, Role
+from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import cues, words
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.picking import Need, Picker, names_little, points_back
 from threadsift.digest.quotes import Quote
-from threadsift.labels import InfoType, Kind, Markup, Role
-from threadsift.threads import Analysis, Thread
 
 Judge = Callable[[Iterable[Thread]], Iterable[Analysis]]
 """Gives an analysis for each thread, in order, as `Analyzer.analyze` does."""

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from threadsift.core.labels import Kind
+from threadsift.core.threads import Part, Post
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.quotes import Quote
-from threadsift.labels import Kind
-from threadsift.threads import Part, Post
 
 
 class Origin(StrEnum):

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, fields
 
+from threadsift.core.threads import Part, Post
 from threadsift.digest.entries import Entry
-from threadsift.threads import Part, Post
 
 
 @dataclass(frozen=True, slots=True)

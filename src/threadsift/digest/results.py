@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from threadsift.core.labels import Kind
 from threadsift.digest.cards import Card
 from threadsift.digest.demand import Demand
 from threadsift.digest.entries import Entry
 from threadsift.digest.grouping import Related
 from threadsift.digest.members import Member
-from threadsift.labels import Kind
 
 UNSURE_BELOW = 0.7
 

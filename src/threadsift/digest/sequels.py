@@ -4,8 +4,8 @@ import re
 import textwrap
 from typing import NamedTuple
 
+from threadsift.core.labels import Markup
 from threadsift.digest.quotes import Excerpt
-from threadsift.labels import Markup
 from threadsift.text import inline, masks
 
 _MOST_ITEMS, _LONGEST_ITEM = 5, 200

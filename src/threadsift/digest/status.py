@@ -1,9 +1,9 @@
 """Where a thread stands: its last comment on progress or on closing that states something."""
 
+from threadsift.core.labels import InfoType
 from threadsift.digest import cues
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.quotes import Quote
-from threadsift.labels import InfoType
 
 _TYPES = (InfoType.TASK_PROGRESS, InfoType.ACTION_ON_ISSUE)
 _LEAST_SCORE = 0.6

@@ -11,15 +11,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from threadsift.errors import INTERNAL_ERROR, TEXT_FAULTS, fault
-from threadsift.labels import LABELS, InfoType, Kind, Role
+from threadsift.core.errors import INTERNAL_ERROR, TEXT_FAULTS, fault
+from threadsift.core.labels import LABELS, InfoType, Kind, Role
+from threadsift.core.threads import Analysis, Sentence, Thread
 from threadsift.model import inputs
 from threadsift.model.cores import default_jobs
 from threadsift.model.inputs import Floats, Tokens, Unit
 from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.model.runtime import Runtime, equal_length_batches
 from threadsift.model.screening import Abstention, screened_units
-from threadsift.threads import Analysis, Sentence, Thread
 
 _Item = TypeVar("_Item")
 _Verdict = tuple[Any, dict[str, float]]  # the best label, and the score of each

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from threadsift.core.threads import OPENING_PARTS, Part, Thread
 from threadsift.text import Segment, masks, split_post, split_title
 from threadsift.text.bots import is_automatic
-from threadsift.threads import OPENING_PARTS, Part, Thread
 
 Tokens = tuple[int, ...]
 Floats = NDArray[np.float32]

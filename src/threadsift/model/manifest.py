@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from threadsift.errors import ModelError
-from threadsift.labels import LABELS
+from threadsift.core.errors import ModelError
+from threadsift.core.labels import LABELS
 
 FORMAT_VERSION = 1
 BUNDLED_FOLDER = Path(__file__).parent / "bundled"

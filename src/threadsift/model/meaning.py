@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from threadsift.errors import ModelError
+from threadsift.core.errors import ModelError
 from threadsift.model.cores import default_jobs
 from threadsift.model.inputs import Floats, Tokens
 from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE

@@ -11,8 +11,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from threadsift.errors import ModelError
-from threadsift.labels import LABELS
+from threadsift.core.errors import ModelError
+from threadsift.core.labels import LABELS
 from threadsift.model.inputs import Floats, Tokens
 from threadsift.model.manifest import ENCODER_FILE, READER_FILE, TOKENIZER_FILE, Manifest
 from threadsift.model.tokenizing import SentenceTokenizer

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from threadsift.limits import LARGEST_POST_BYTES, MOST_SENTENCES
+from threadsift.core.limits import LARGEST_POST_BYTES, MOST_SENTENCES
+from threadsift.core.threads import OPENING_PARTS, Thread
 from threadsift.model.inputs import Unit, read_units
 from threadsift.model.language import foreign_language, knows_word
 from threadsift.model.runtime import Runtime
-from threadsift.threads import OPENING_PARTS, Thread
 
 
 class Abstention(Exception):

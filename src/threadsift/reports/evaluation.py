@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from rich.console import Console
 
-from threadsift.evaluation import Confusion
-from threadsift.training.comparison import MEASURES, Change, macro_f1
+from threadsift.evaluation.comparison import MEASURES, Change, macro_f1
+from threadsift.evaluation.scores import Confusion
 
 _TITLES = {"kind": "Kind", "role": "Role", "info_type": "Information type"}
 

@@ -6,13 +6,13 @@ from collections.abc import Collection
 from rich.console import Console
 from rich.text import Text
 
+from threadsift.core.labels import InfoType, Role
+from threadsift.core.threads import Analysis
 from threadsift.digest import Entry, Line, Member, brief_of
-from threadsift.labels import InfoType, Role
 from threadsift.reports import terminal, wording
 from threadsift.reports.terminal import paragraph
 from threadsift.reports.terminal_quotes import WIDE, Rows
 from threadsift.text.bots import is_automatic
-from threadsift.threads import Analysis
 
 _COLOURS: dict[str | None, str] = {
     **dict.fromkeys([Role.INTENT, InfoType.EXPECTED_BEHAVIOR, InfoType.NEW_ISSUE_OR_REQUEST], "green"),

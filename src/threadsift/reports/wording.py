@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from threadsift.core.labels import Kind
 from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request
 from threadsift.digest.entries import moment
-from threadsift.labels import Kind
 
 SECTION_NAMES = {
     "asks": "Ask",

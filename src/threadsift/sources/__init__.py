@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 
+from threadsift.core.threads import Thread
 from threadsift.sources.reading import Hints, Tally, source_name
 from threadsift.sources.selection import Selection
 from threadsift.sources.syncing import Sync, Watcher, is_live
-from threadsift.threads import Thread
 
 __all__ = ["Hints", "Selection", "Sync", "Tally", "Watcher", "is_live", "read", "source_name"]
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
-from threadsift.errors import SourceError
-from threadsift.evaluation import has_corrections, has_labels
-from threadsift.sources.fields import stable_id
-from threadsift.sources.github.events import LooseComments
-from threadsift.sources.mail.conversations import Mail
+from threadsift.core.corrections import has_corrections, has_labels
+from threadsift.core.errors import SourceError
+from threadsift.core.threads import Analysis, Thread
+from threadsift.sources.formats.mail.conversations import Mail
+from threadsift.sources.parsing.fields import stable_id
+from threadsift.sources.parsing.spool import Spool, spool
 from threadsift.sources.reading import Origin, Run, Skip
-from threadsift.sources.spool import Spool, spool
-from threadsift.threads import Analysis, Thread
+from threadsift.sources.trackers.github.events import LooseComments
 
 Found = tuple[Origin, Thread]
 

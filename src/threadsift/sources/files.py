@@ -15,14 +15,14 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from threadsift.errors import SourceError
+from threadsift.core.errors import SourceError
+from threadsift.core.threads import Thread
 from threadsift.sources.combining import Found
-from threadsift.sources.formats import read_content
-from threadsift.sources.parquet import PARQUET_MARK, read_parquet
+from threadsift.sources.formats.detecting import read_content
+from threadsift.sources.formats.parquet import PARQUET_MARK, read_parquet
+from threadsift.sources.formats.tables.workbook import read_workbook
 from threadsift.sources.reading import NotAnExportError, Origin, Run, Skip, source_name
 from threadsift.sources.results import PLAN_FILE, read_results
-from threadsift.sources.tables.workbook import read_workbook
-from threadsift.threads import Thread
 
 _HEAD_BYTES = 4096
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from threadsift.core.threads import Thread
 from threadsift.sources.combining import Found, combined
 from threadsift.sources.files import holds_files, read_path
 from threadsift.sources.reading import Hints, Run, Tally
 from threadsift.sources.selection import Selection, selected
 from threadsift.sources.syncing import Sync, is_live
-from threadsift.threads import Thread
 
 
 def read_sources(
@@ -24,7 +24,7 @@ def _opened(source: str | os.PathLike[str], run: Run, selection: Selection, sync
     if not is_live(source):
         return read_path(source, run)
     # Only now, so that reading a file does not wait for the HTTP client.
-    from threadsift.sources.live.reader import read_tracker
+    from threadsift.sources.sync.reader import read_tracker
 
     return read_tracker(os.fspath(source), run, selection, sync)
 

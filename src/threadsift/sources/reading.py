@@ -10,9 +10,9 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
-from threadsift.errors import TEXT_FAULTS, SourceError, fault
-from threadsift.records import RecordError
-from threadsift.threads import Thread
+from threadsift.core.errors import TEXT_FAULTS, SourceError, fault
+from threadsift.core.records import RecordError
+from threadsift.core.threads import Thread
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 

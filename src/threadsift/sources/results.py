@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from threadsift.errors import SourceError
+from threadsift.core.errors import SourceError
 from threadsift.sources.combining import Found
 from threadsift.sources.reading import Origin, Run, Skip, counted
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from threadsift.core.threads import Thread
 from threadsift.sources.reading import Tally, counted
-from threadsift.threads import Thread
 
 State = Literal["open", "closed", "all"]
 

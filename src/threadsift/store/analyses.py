@@ -9,11 +9,11 @@ from dataclasses import fields
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from threadsift.errors import is_internal_error
-from threadsift.labels import InfoType, Kind, Role
+from threadsift.core.errors import is_internal_error
+from threadsift.core.labels import InfoType, Kind, Role
+from threadsift.core.threads import Analysis, Sentence, Thread
 from threadsift.store.database import Store, open_store
 from threadsift.text.bots import is_automatic
-from threadsift.threads import Analysis, Sentence, Thread
 
 if TYPE_CHECKING:
     from threadsift.model.analyzer import Analyzer

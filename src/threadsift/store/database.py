@@ -9,7 +9,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from threadsift.errors import StoreError
+from threadsift.core.errors import StoreError
 from threadsift.store.locks import create_private, locked
 from threadsift.store.migrations import MIGRATIONS
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from threadsift.labels import Markup
-from threadsift.threads import Post, Thread
+from threadsift.core.labels import Markup
+from threadsift.core.threads import Post, Thread
 
 _POST_KEYS = [field.name for field in fields(Post) if field.name != "url"]
 _THREAD_KEYS = [field.name for field in fields(Thread) if field.name not in ("url", "project", "comments", "sentences")]

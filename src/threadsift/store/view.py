@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from threadsift.core.threads import Thread
 from threadsift.store.database import Store
 from threadsift.store.rows import Pending, Walk, Window, unpacked_post, unpacked_thread
-from threadsift.threads import Thread
 
 # A thread with no state or no date passes that filter.
 _IN_STATE = "coalesce(is_closed = :is_closed, 1)"

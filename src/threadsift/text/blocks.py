@@ -7,7 +7,7 @@ close them, and answer directly under a quote; a strict parser hides their next 
 import io
 import re
 
-from threadsift.labels import Markup
+from threadsift.core.labels import Markup
 from threadsift.text.inline import BACKTICKS, NOT_A_NAMED_TAG
 from threadsift.text.masks import BLOCK, HIDDEN, substituted
 

@@ -2,7 +2,7 @@
 
 import re
 
-from threadsift.threads import Post
+from threadsift.core.threads import Post
 
 # `gh` marks no comment as a bot's and leaves "[bot]" off its login, so the common ones are known by name.
 _BOT_LOGIN = re.compile(

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from threadsift.labels import Markup
-from threadsift.limits import LONGEST_SPAN
+from threadsift.core.labels import Markup
+from threadsift.core.limits import LONGEST_SPAN
 from threadsift.text import inline, masks, templates
 from threadsift.text.blocks import mask_blocks
 from threadsift.text.boundaries import sentence_ranges

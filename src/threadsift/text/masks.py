@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Callable
 
-from threadsift.limits import LONGEST_SPAN
+from threadsift.core.limits import LONGEST_SPAN
 
 HIDDEN = "\x00"
 CODE_OPEN = "\x01"

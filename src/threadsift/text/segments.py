@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
-from threadsift.labels import Markup
+from threadsift.core.labels import Markup
 from threadsift.text import artifacts, inline, masks, templates
 from threadsift.text.boundaries import STOP, sentence_ranges
 from threadsift.text.lines import CODE_LINE, Form, Line, read_lines

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from threadsift.cli.arguments.common import AddCommand, add_model, count
 from threadsift.cli.arguments.sources import add_sources
-from threadsift.labels import InfoType, Role
+from threadsift.core.labels import InfoType, Role
 from threadsift.reports.formats import FORMATS, format_named
 
 _LABELS = [*map(str, InfoType), *map(str, Role)]

@@ -44,7 +44,7 @@ def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
 
 
 def when(text: str) -> datetime:
-    from threadsift.sources.dates import USUAL_ORDERS, readings
+    from threadsift.sources.parsing.dates import USUAL_ORDERS, readings
 
     now, spelled = datetime.now(UTC), text.strip().lower()
     if (span := _SPAN.fullmatch(spelled)) and span[2] in _HOURS:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from threadsift.cli.arguments.common import AddCommand, add_model
 from threadsift.cli.arguments.sources import add_sources
-from threadsift.labels import Kind
+from threadsift.core.labels import Kind
 from threadsift.training.recipes import ADAPT, DEMAR, MULTILINGUAL_ENCODER, OURS, PRESETS
 
 

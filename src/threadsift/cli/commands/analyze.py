@@ -10,11 +10,11 @@ from typing import Any
 
 from threadsift.cli.inputs import read_analyses
 from threadsift.cli.streams import plain_output, with_progress
-from threadsift.errors import ThreadsiftError, is_internal_error
+from threadsift.core.errors import ThreadsiftError, is_internal_error
+from threadsift.core.records import to_record
+from threadsift.core.threads import OPENING_PARTS, Analysis
 from threadsift.model.analyzer import Analyzer
-from threadsift.records import to_record
 from threadsift.sources.reading import Skip, Tally, counted
-from threadsift.threads import OPENING_PARTS, Analysis
 
 _MOST_SENTENCES_AT_ONCE = 10_000
 

@@ -7,11 +7,12 @@ from threadsift.cli.inputs import read_threads
 from threadsift.cli.labelling import kind_map, tell
 from threadsift.cli.streams import output, warn, with_progress
 from threadsift.cli.targets import check_target, replace_file
-from threadsift.errors import ThreadsiftError
-from threadsift.evaluation import evaluate, has_labels
+from threadsift.core.corrections import has_labels
+from threadsift.core.errors import ThreadsiftError
+from threadsift.evaluation.scores import evaluate
 from threadsift.model.analyzer import Analyzer
 from threadsift.reports.evaluation import confusion_csv, print_evaluation
-from threadsift.training.evidence import Evidence, Predictions
+from threadsift.training.data.evidence import Evidence, Predictions
 
 
 def run(options: Namespace) -> None:

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from threadsift.cli.extras import needing_extra
 from threadsift.cli.streams import output, warn
+from threadsift.core.extras import needing_extra
 
 
 def run(options: Namespace) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from threadsift.cli.inputs import read_threads
 from threadsift.cli.streams import output
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.threads import Thread
 from threadsift.model.analyzer import Analyzer
 from threadsift.reports.terminal_thread import print_thread
 from threadsift.sources import source_name
-from threadsift.threads import Thread
 
 
 def run(options: Namespace) -> None:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from threadsift.cli.streams import output, warn
 from threadsift.reports.untrusted import inert
-from threadsift.sources.dates import from_epoch
+from threadsift.sources.parsing.dates import from_epoch
 from threadsift.sources.reading import counted
 from threadsift.store import open_store, store_path
 from threadsift.store.database import clear_store

@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from threadsift.bot import telling
+from threadsift.bot import summaries
 from threadsift.bot.once import Order, Step, run_once
 from threadsift.cli.streams import output, warn
 
@@ -20,12 +20,12 @@ def run(options: Namespace) -> None:
     )
 
     def show(step: Step) -> None:
-        if telling.is_shown(step, by_name=bool(order.numbers)):
-            print(*telling.terminal_lines(step, applies=order.applies), "", sep="\n", flush=True)
+        if summaries.is_shown(step, by_name=bool(order.numbers)):
+            print(*summaries.terminal_lines(step, applies=order.applies), "", sep="\n", flush=True)
 
     with output():
         result = run_once(order, warn, show)
-        for line in telling.totals(result, "add --apply"):
+        for line in summaries.totals(result, "add --apply"):
             print(line)
     for error in result.errors:
         warn(error)

@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Mapping
 from dataclasses import replace
 
-from threadsift.cli.extras import needing_extra
 from threadsift.cli.streams import output, warn
-from threadsift.errors import ThreadsiftError
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.extras import needing_extra
 from threadsift.training.recipes import DEMAR, DEMAR_BATCH_BEFORE_TUNING, GRIDS, Recipe
 
 _FLAGS = {"hidden": "--hidden", "batch_size": "--batch-size", "kind_share": "--lambda"}
@@ -16,7 +16,7 @@ def run(options: Namespace) -> None:
     with output() as console:
         with needing_extra("train"):
             from threadsift.cli import publishing, training
-            from threadsift.training import tuning
+            from threadsift.training.fit import tuning
 
         if options.output:
             training.check_folder(options.output)
@@ -27,12 +27,12 @@ def run(options: Namespace) -> None:
         if recipe.adapts and options.hidden_grid:
             raise ThreadsiftError(training.FIXED_NETWORK)
         recipe = replace(recipe, **{name: values[0] for name, values in grids.items() if len(values) == 1})  # type: ignore[arg-type]
-        lesson = training.read_lesson(options, recipe)
+        training_set = training.read_training_set(options, recipe)
         contenders = {}  # the winner so far, and this setting's trials
 
         def figures_of(candidate: Recipe) -> Mapping[str, float]:
-            network = lesson.trainer.train(candidate, lesson.examples, lesson.held_back)
-            figures = tuning.held_back_figures(lesson.trainer, network, lesson.held_back)
+            network = training_set.trainer.train(candidate, training_set.examples, training_set.held_back)
+            figures = tuning.held_back_figures(training_set.trainer, network, training_set.held_back)
             console.out(f"{_as_flags(candidate):<45}", ", ".join(f"{k} {v:.3f}" for k, v in figures.items()))
             if options.output:
                 network.zero_grad()
@@ -48,7 +48,7 @@ def run(options: Namespace) -> None:
         if options.output:
             console.line()
             warn("These threads chose the settings, so the scores below are a little high.")
-            publishing.publish(lesson, contenders[recipe], recipe, options.output, console)
+            publishing.publish(training_set, contenders[recipe], recipe, options.output, console)
 
 
 def _as_flags(recipe: Recipe) -> str:

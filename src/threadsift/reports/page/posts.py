@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from threadsift.core.labels import Kind, Role
 from threadsift.digest import Entry, Line
-from threadsift.labels import Kind, Role
 from threadsift.reports.untrusted import inert, inert_lines, shortened
 
 _TELLING_ROLES = (Role.INTENT, Role.BENEFIT, Role.DRAWBACK, Role.CURRENT_BEHAVIOR, Role.EXAMPLE)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from threadsift.core.threads import Post
 from threadsift.digest import Digest, Entry, Member, Origin, Quote, Request, Team, brief_of
 from threadsift.digest.entries import moment
 from threadsift.reports import wording
@@ -10,7 +11,6 @@ from threadsift.reports.categories import categories
 from threadsift.reports.page.posts import pieces
 from threadsift.reports.untrusted import inert, inert_lines, shortened, web_url
 from threadsift.text.bots import is_automatic
-from threadsift.threads import Post
 
 Record = dict[str, Any]
 

@@ -1,0 +1,89 @@
+"""The frozen data types that every layer passes around."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from threadsift.core.labels import InfoType, Kind, Markup, Role
+
+Part = Literal["title"] | int
+"""Where a text stands in its thread: "title", 0 for the body, 1 and up for the comments."""
+
+OPENING_PARTS: tuple[Part, ...] = ("title", 0)
+
+CLOSED_STATES = {"closed", "resolved", "done", "merged"}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Post:
+    """A comment, or what an opening post has in common with one."""
+
+    body: str | None = None
+    author: str | None = None
+    author_association: str | None = None
+    is_bot: bool | None = None
+    created_at: str | None = None
+    url: str | None = None
+    reactions: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Sentence:
+    """A labelled span. `start` and `end` count code points in its part's text."""
+
+    part: Part
+    start: int
+    end: int
+    text: str | None = None
+    role: Role | None = None
+    info_type: InfoType | None = None
+    scores: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Thread(Post):
+    """An issue or discussion: the opening post and its comments, with any labels it came with."""
+
+    id: str
+    title: str | None = None
+    markup: Markup = Markup.MARKDOWN
+    project: str | None = None
+    state: str | None = None
+    state_reason: str | None = None
+    updated_at: str | None = None
+    closed_at: str | None = None
+    labels: tuple[str, ...] | None = None
+    comments: tuple[Post, ...] = ()
+    kind: Kind | None = None
+    sentences: tuple[Sentence, ...] = ()
+
+    def text_of(self, part: Part) -> str:
+        """The text that a sentence's offsets count in."""
+        if part == "title":
+            return self.title or ""
+        posts = (self,) if part == 0 else self.comments[part - 1 : part]
+        return "".join(post.body or "" for post in posts)
+
+    def text_of_sentence(self, sentence: Sentence) -> str:
+        """As a person reads it. A sentence that a person added may have only its offsets."""
+        return sentence.text or " ".join(self.text_of(sentence.part)[sentence.start : sentence.end].split())
+
+    @property
+    def is_closed(self) -> bool | None:
+        """None where the source does not say."""
+        if self.state:
+            return self.state in CLOSED_STATES
+        return True if self.closed_at else None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Analysis(Thread):
+    """A thread as a model judged it, or with the reason why it would not."""
+
+    model: str
+    scores: Mapping[str, float] = field(default_factory=dict, hash=False)
+    abstained: str | None = None
+
+    @property
+    def is_requirement(self) -> bool | None:
+        return None if self.kind is None else self.kind == Kind.FEATURE

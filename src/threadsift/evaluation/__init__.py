@@ -1,0 +1,1 @@
+"""Scores a model, and compares two. No PyTorch here."""

@@ -1,0 +1,1 @@
+"""What the readers of all formats and trackers share: fields, dates, states, encodings and HTML."""

@@ -1,0 +1,1 @@
+"""What the trackers' live APIs share: the HTTP client, tokens, faults, and what a connector offers."""

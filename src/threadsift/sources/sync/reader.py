@@ -1,0 +1,153 @@
+"""Syncs a live source into the store, and reads its threads from there."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+
+from threadsift.core.errors import SourceError
+from threadsift.sources.combining import Found
+from threadsift.sources.parsing.dates import from_epoch
+from threadsift.sources.reading import Origin, Run, Skip, Tally, counted, source_name
+from threadsift.sources.remote.faults import AccessError, MissingError, QuotaError, TrackerError, UnreachableError
+from threadsift.sources.remote.tracker import Fit, Tracker
+from threadsift.sources.selection import Selection
+from threadsift.sources.sync.addresses import candidates, unknown_address
+from threadsift.sources.sync.completing import complete_threads
+from threadsift.sources.sync.listing import Listing, horizon
+from threadsift.sources.syncing import REPOSITORY, Sync, is_live
+from threadsift.store import Store, open_store
+from threadsift.store.mirror import Mirror
+from threadsift.store.rows import Pending, Window
+from threadsift.store.trackers import Identity, find, register
+from threadsift.store.view import View
+
+
+def read_tracker(source: str, run: Run, selection: Selection, sync: Sync) -> Iterator[Found]:
+    """Syncs at once. The threads are read as they are asked for."""
+    say = sync.watcher.say
+    window = Window(selection.is_closed, selection.since_seconds, selection.limit)
+    with ExitStack() as stack:
+        trackers = candidates(source, say)
+        for tracker in trackers:
+            stack.callback(tracker.http.close)
+            tracker.thread_id = _wanted_id(tracker, sync)
+        store = stack.enter_context(open_store())
+        trackers.sort(key=lambda tracker: _stored(store, tracker) is None)
+        tracker, stopped = trackers[0], None
+        try:
+            if not sync.offline:
+                tracker, identity = _identified(source, trackers, store)
+                sync_tracker(tracker, identity, store, selection.state, window, sync)
+        except QuotaError as error:
+            stopped = error
+        except UnreachableError as error:
+            kept = " What was fetched is kept, and --offline reads it." if _stored(store, tracker) else ""
+            raise UnreachableError(f"{error}{kept}") from None
+
+        if (number := _stored(store, tracker)) is None:
+            raise stopped or SourceError(f"{source_name(source)} is not in the store. Run once without --offline.")
+        view = View(store, number, window, tracker.thread_id)
+        if stopped:
+            if next(view.threads(), None) is None:
+                raise stopped
+            say(f"{stopped} What was fetched is kept, and the next run goes on from there.")
+        elif sync.offline and (synced_at := view.synced_at()):
+            say(f"Reading {tracker.label} as it was synced at {from_epoch(synced_at)}.")
+        _count(view, tracker, selection, run.tally, is_stopped=bool(stopped))
+    return _threads(Origin(tracker.label, None, tracker.label, run), number, window, tracker.thread_id)
+
+
+def _wanted_id(tracker: Tracker, sync: Sync) -> str | None:
+    if not sync.thread_id:
+        if sync.one_thread and not tracker.thread_id:
+            raise SourceError(f"{tracker.label} is a whole tracker. Add the id of a thread, or give that thread's URL.")
+        return tracker.thread_id
+    thread_id = tracker.id_in(sync.thread_id)
+    if is_live(sync.thread_id):
+        named = candidates(sync.thread_id, lambda _: None)
+        thread_id = next((other.thread_id for other in named if other.name[0] == tracker.name[0]), None)
+    if not thread_id:
+        raise SourceError(f"{source_name(sync.thread_id)} is not the id or the URL of a thread in {tracker.label}.")
+    return thread_id
+
+
+def _stored(store: Store, tracker: Tracker) -> int | None:
+    return find(store, tracker.name, tracker.thread_id)
+
+
+def _identified(source: str, trackers: list[Tracker], store: Store) -> tuple[Tracker, Identity]:
+    """The first candidate whose API answers."""
+    errors: list[TrackerError] = []
+    for tracker in trackers:
+        name = tracker.name
+        try:
+            identity = tracker.identify()
+        except (QuotaError, UnreachableError):
+            raise
+        except TrackerError as error:
+            errors.append(error)
+        else:
+            register(store, identity, {name, tracker.name})
+            return tracker, identity
+    if REPOSITORY.fullmatch(source) and isinstance(errors[0], MissingError):
+        raise MissingError(f"{source}: no such file, and {errors[0]}")
+    if trackers[0].fit > Fit.POSSIBLE:
+        raise errors[0]
+    raise next((error for error in errors if isinstance(error, AccessError)), unknown_address(source))
+
+
+def sync_tracker(tracker: Tracker, identity: Identity, store: Store, state: str, window: Window, sync: Sync) -> None:
+    if tracker.thread_id:
+        _sync_one(tracker, tracker.thread_id, Mirror(store, register(store, identity, [tracker.name])))
+        return
+    watcher = sync.watcher
+    with store.lock(identity.key, lambda: watcher.say(f"Another run is syncing {tracker.label}; waiting for it.")):
+        number = register(store, identity, [tracker.name])  # the store may have been cleared during the wait
+        mirror, view = Mirror(store, number), View(store, number, window)
+        if sync.refresh:
+            mirror.start_over()
+        listing = Listing(tracker, mirror, view, watcher)
+        listing.update(state)
+        complete_threads(tracker, mirror, view, watcher, listing.settled)
+        mirror.note(synced_at=tracker.http.now())
+
+
+def _sync_one(tracker: Tracker, thread_id: str, mirror: Mirror) -> None:
+    try:
+        listed = tracker.one(thread_id)
+    except MissingError:
+        raise tracker.missing(f"thread {thread_id} in {tracker.label}") from None
+    if listed.id != thread_id:
+        moved_to = listed.content.thread and listed.content.thread.url
+        raise SourceError(f"Thread {thread_id} of {tracker.label} has moved. Ask for {moved_to or listed.id}")
+    if listed.pending is not None:
+        content = next(tracker.fetch_all([Pending(listed.id, listed.content.thread, listed.pending)]), None)
+        listed = replace(listed, content=content, pending=None) if content else listed
+    if listed.content.thread is None:
+        what = " or ".join(Skip[reason].value[0] for reason in listed.content.skipped) or "thread with no text"
+        raise SourceError(f"{thread_id} in {tracker.label} is a {what}, which threadsift does not read.")
+    with mirror.store.transaction():
+        mirror.keep(listed, alone=True)
+
+
+def _count(view: View, tracker: Tracker, selection: Selection, tally: Tally, *, is_stopped: bool) -> None:
+    tally.skipped.update({Skip[reason]: count for reason, count in view.skipped().items()})
+    tally.left_out.update(view.left_out())
+    textless, partial = view.lacking()
+    is_listed = bool(tracker.thread_id) or horizon(view, selection.state) is not None
+    gaps = [
+        "" if is_listed else "not all threads are listed",
+        f"{counted(textless, 'thread is', 'threads are')} not fetched" if textless else "",
+        f"{counted(partial, 'thread lacks', 'threads lack')} comments" if partial else "",
+    ]
+    if any(gaps) or is_stopped:
+        lack = ", and ".join(filter(None, gaps)) or "the latest changes may be missing"
+        tally.gaps.append(f"The copy of {tracker.label} is incomplete: {lack}.")
+    elif not tracker.thread_id and not any(walk.state == "all" and walk.reached == 0 for walk in view.walks()):
+        tally.has_unlisted = True
+
+
+def _threads(origin: Origin, number: int, window: Window, thread_id: str | None) -> Iterator[Found]:
+    with open_store() as store, store.transaction(writes=False):
+        for thread in View(store, number, window, thread_id).threads():
+            yield origin, thread

@@ -1,0 +1,1 @@
+"""From labelled threads to examples and batches."""

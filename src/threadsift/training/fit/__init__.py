@@ -1,0 +1,1 @@
+"""Training loops, and the search for their settings."""
