@@ -18,6 +18,7 @@ test: demo $(DEV)/installed .specs/fetched $(ACTIONLINT)
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
+	$(DEV)/bin/lint-imports --no-cache
 	OMP_NUM_THREADS=1 $(DEV)/bin/pytest --numprocesses 2 --dist loadfile
 
 # Stop it at any time: the next run goes on from the last checkpoint in runs/bundled.

@@ -13,7 +13,6 @@ from benchmarks.scoring import calibration_error, kind_confidences, without_titl
 from recipes.datasets import corpus
 from threadsift import Analyzer, Kind, Thread
 from threadsift.core.records import from_record
-from threadsift.evaluation.comparison import macro_f1
 
 PROJECTS = ["bugzilla/fieldtrip", "apache/DERBY", "apache/HTTPCLIENT"]
 TAUGHT = 500
@@ -33,7 +32,7 @@ def on_the_tracker(model: Path | None, later: Sequence[Thread]) -> dict[str, flo
         t.kind == Kind.FEATURE for t, a in zip(later, answers, strict=True) if a.scores.get("feature", 0) >= threshold
     ]
     return {
-        "Macro F1": macro_f1(confusions(later, answers)["kind"]),
+        "Macro F1": confusions(later, answers)["kind"].macro_f1,
         "Calibration error": calibration_error(kind_confidences(later, answers)),
         "Confident requests: precision": fmean(sure or [0]),
         "Confident requests: recall": sum(sure) / sum(thread.kind == Kind.FEATURE for thread in later),

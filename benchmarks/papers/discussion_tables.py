@@ -40,7 +40,9 @@ def _weighted_f1(rows: Table) -> str:
     lines = []
     for model in _run(rows):
         confusion = information_types(rows, model)
-        figures = (shown(figure, digits=3) for figure in (confusion.weighted_f1, confusion.macro_f1))
+        # As scikit-learn averages: a label that is given, but right nowhere, counts too.
+        macro_f1 = sum(scores.f1 for scores in confusion.by_class.values()) / (len(confusion.by_class) or 1)
+        figures = (shown(figure, digits=3) for figure in (confusion.weighted_f1, macro_f1))
         lines.append([NAMES[model], published.WEIGHTED_F1.get(model, "–"), *figures])
     return markdown(["", "Published weighted F1", "Weighted F1", "Macro F1"], lines)
 

@@ -10,7 +10,9 @@ from threadsift.core.threads import Analysis, Post, Sentence, Thread
 from threadsift.sources import read
 
 if TYPE_CHECKING:
+    from threadsift.api import evaluate, sift, train
     from threadsift.model.analyzer import Analyzer
+    from threadsift.reports.presented import Digest
 
 # Unless this is set before it starts, ONNX Runtime sends Microsoft a device id and a record of its use.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -18,6 +20,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 __all__ = [
     "Analysis",
     "Analyzer",
+    "Digest",
     "InfoType",
     "Kind",
     "Markup",
@@ -26,12 +29,16 @@ __all__ = [
     "Sentence",
     "Thread",
     "ThreadsiftError",
+    "evaluate",
     "read",
+    "sift",
+    "train",
 ]
+# Imported on first use, so that `--help` does not wait for ONNX Runtime.
+_LAZY = {"Analyzer": "model.analyzer", "Digest": "reports.presented", "evaluate": "api", "sift": "api", "train": "api"}
 
 
 def __getattr__(name: str) -> Any:
-    # On first use, so that `--help` does not wait for ONNX Runtime.
-    if name == "Analyzer":
-        return import_module("threadsift.model.analyzer").Analyzer
+    if name in _LAZY:
+        return getattr(import_module(f"threadsift.{_LAZY[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

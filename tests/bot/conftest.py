@@ -15,7 +15,7 @@ def pauses(monkeypatch, analyzer):
     for module in "pace", "once":
         monkeypatch.setattr(f"threadsift.bot.{module}.sleep", slept.append)
     for module in "once", "server":
-        monkeypatch.setattr(f"threadsift.bot.{module}.Analyzer", lambda model: analyzer)
+        monkeypatch.setattr(f"threadsift.bot.{module}.Analyzer", lambda model, jobs: analyzer)
     return slept
 
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from threadsift import ThreadsiftError
-from threadsift.cli.targets import check_target, replace_file
+from threadsift.reports.targets import check_target, replace_file
 
 
 @pytest.fixture

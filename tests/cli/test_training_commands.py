@@ -142,7 +142,7 @@ def test_the_validation_threads_are_neither_learned_nor_filtered(train, tmp_path
     def prepare(trainer, recipe, threads, held_back):
         sys.exit(f"{len(threads)} and {len(held_back)}")
 
-    monkeypatch.setattr("threadsift.cli.training.prepare", prepare)
+    monkeypatch.setattr("threadsift.training.preparing.prepare", prepare)
     old = {"state": "closed", "updated_at": "2001-01-01"}
     (held := tmp_path / "held.jsonl").write_text("\n".join(json.dumps(record | old) for record in RECORDS[30:]))
     done = train(RECORDS[:33], "--validation", held)

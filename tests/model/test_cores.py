@@ -41,8 +41,7 @@ def test_a_system_without_control_groups_has_no_quota(tmp_path):
 def test_the_tightest_limit_holds_unless_jobs_are_chosen(monkeypatch, allowed, quotas, jobs):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(allowed)), raising=False)
     monkeypatch.setattr(cores, "cpu_quotas", lambda _: quotas)
-    with cores.using_jobs(12):
-        assert cores.default_jobs() == 12
+    assert Analyzer(jobs=12).jobs == 12
     assert cores.default_jobs() == jobs
 
 

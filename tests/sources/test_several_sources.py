@@ -7,7 +7,7 @@ import pytest
 from benchmarks.reading import WRITERS
 from threadsift import ThreadsiftError, read
 from threadsift.cli.arguments import parser
-from threadsift.cli.inputs import read_threads
+from threadsift.cli.inputs import inputs_of
 
 
 def test_equal_ids_are_told_apart(write):
@@ -52,7 +52,7 @@ def test_a_damaged_file_in_a_folder_is_an_error_after_what_came_before(write):
 def test_the_command_takes_hints_and_closes_with_a_count(monkeypatch, capsys, write):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"No,Wish\n1,Tabs\nx,\n")))
     options = parser().parse_args(["analyze", "-", str(write("Title,Body\nZoom,Yes\n")), "--title-column", "wish"])
-    assert [thread.title for thread in read_threads(options)] == ["Tabs", "Zoom"]
+    assert [thread.title for thread in inputs_of(options).threads()] == ["Tabs", "Zoom"]
     output = capsys.readouterr()
     assert output.err.endswith("threadsift: read 2 threads and 0 comments from 2 files; skipped 1 row with no text.\n")
     assert not output.out
@@ -61,7 +61,7 @@ def test_the_command_takes_hints_and_closes_with_a_count(monkeypatch, capsys, wr
 def test_only_pull_requests_is_an_error_that_says_so(write):
     options = parser().parse_args(["analyze", str(write([{"number": 1, "pull_request": {"url": "u"}}]))])
     with pytest.raises(ThreadsiftError, match=r"found no threads.*skipped 1 pull request"):
-        list(read_threads(options))
+        list(inputs_of(options).threads())
 
 
 @pytest.mark.parametrize("name", WRITERS)

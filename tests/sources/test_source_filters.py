@@ -4,7 +4,7 @@ import pytest
 
 from threadsift import ThreadsiftError
 from threadsift.cli.arguments import parser
-from threadsift.cli.inputs import read_threads
+from threadsift.cli.inputs import inputs_of
 
 THREADS = [
     {"id": "old", "state": "open", "created_at": "2020-01-01T00:00:00Z"},
@@ -36,14 +36,15 @@ THREADS = [
 )
 def test_filters_act_on_files_and_say_what_they_did(jsonl, capsys, flags, ids, words):
     file = jsonl(*({"title": "A wish"} | thread for thread in THREADS))
-    assert [thread.id for thread in read_threads(parser().parse_args(["analyze", str(file), *flags]))] == ids
+    options = parser().parse_args(["analyze", str(file), *flags])
+    assert [thread.id for thread in inputs_of(options).threads()] == ids
     assert words in capsys.readouterr().err
 
 
 def test_filters_that_leave_nothing_are_named(jsonl):
     options = parser().parse_args(["digest", str(jsonl({"title": "A wish"} | THREADS[0])), "--since", "7d"])
     with pytest.raises(ThreadsiftError, match=r"found no threads.*Left out 1 by --since"):
-        list(read_threads(options))
+        list(inputs_of(options).threads())
 
 
 def since(text):

@@ -8,7 +8,7 @@ from tests.in_process import call_in_process
 from tests.made_up_labels import THINGS
 from threadsift import Analyzer, InfoType, Kind, Post, Thread, read
 from threadsift.core.records import to_record
-from threadsift.evaluation.comparison import Verdict, compare, macro_f1, unchanged
+from threadsift.evaluation.comparison import Verdict, compare, unchanged
 from threadsift.model.manifest import BUNDLED_FOLDER, ENCODER_FILE
 from threadsift.training.data.holdout import hold_back_newest
 from threadsift.training.export.saving import safe_threshold
@@ -152,7 +152,7 @@ def test_a_gain_has_to_be_more_than_chance(wrong_before, wrong_after, verdict):
     change = compare(right, answers(wrong_before), answers(wrong_after))["kind"]
     assert change.verdict == verdict
     found = 30 - wrong_after / 2
-    assert macro_f1(change.after) == pytest.approx(2 * found / (30 + found))
+    assert change.after.macro_f1 == pytest.approx(2 * found / (30 + found))
 
 
 def test_threads_of_one_kind_cannot_show_a_gain():

@@ -31,6 +31,7 @@ class Order:
     applies: bool = False
     settings: Path | None = None
     model: Path | None = None
+    jobs: int | None = None
     numbers: Sequence[int] = ()  # these issues, or else the open ones
     since: int | None = None  # that changed since then. None is a week ago, and 0 the beginning
     digest: bool = False
@@ -55,7 +56,7 @@ def run_once(order: Order, say: Callable[[str], None], show: Callable[[Step], No
     """An error ends up in the result, beside what was done before it."""
     result = Result(order)
     try:
-        analyzer = Analyzer(order.model)
+        analyzer = Analyzer(order.model, jobs=order.jobs)
         settings, targets = read_settings(order.settings, analyzer), targets_from_environment()
         with closing(connect(order.repository, say, writes=order.applies)) as client:
             repository = Repository(client, order.repository, Pace(settings.write_pause))

@@ -27,11 +27,18 @@ SECRET = "THREADSIFT_WEBHOOK_SECRET"
 
 
 def serve(
-    path: Path, host: str, port: int, model: Path | None, say: Callable[[str], None], *, applies: bool = False
+    path: Path,
+    host: str,
+    port: int,
+    model: Path | None,
+    say: Callable[[str], None],
+    *,
+    applies: bool = False,
+    jobs: int | None = None,
 ) -> None:
     if not (secret := os.environ.get(SECRET, "").strip()):
         raise ThreadsiftError(f"Set {SECRET} to the webhook's secret. To make one, run: openssl rand -hex 32")
-    analyzer = Analyzer(model)
+    analyzer = Analyzer(model, jobs=jobs)
     settings, targets = read_settings(path, analyzer), targets_from_environment()
     if not settings.repositories:
         raise ThreadsiftError(f'{path}: no repository is named. Begin the file with: repositories = ["owner/repo"]')

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from threadsift.bot import policy
 from threadsift.bot.once import Result, Step
 from threadsift.bot.triage import Plan
+from threadsift.core.plurals import counted
 from threadsift.reports.markdown_text import link, text
 from threadsift.reports.untrusted import inert, shortened
-from threadsift.reports.wording import counted
 
 _LONGEST = 300
 _MOST_ROWS = 200  # a job's summary holds 1 MiB

@@ -6,7 +6,6 @@ import sys
 from importlib import import_module
 
 from threadsift.cli.arguments import parser
-from threadsift.model.cores import using_jobs
 
 
 def main() -> None:
@@ -21,7 +20,6 @@ def main() -> None:
         sys.setswitchinterval(0.001)
         # The encoder keeps every core busy already.
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-        with using_jobs(getattr(options, "jobs", None)):
-            command.run(options)
+        command.run(options)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -7,13 +7,13 @@ from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from threadsift.cli.inputs import hints_of
+from threadsift.cli.inputs import inputs_of
 from threadsift.cli.streams import warn
 from threadsift.cli.sync_progress import sync_progress
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.extras import needing_extra
-from threadsift.sources import Selection, source_name
-from threadsift.sources.reading import counted
+from threadsift.core.plurals import counted
+from threadsift.sources import source_name
 from threadsift.sources.results import PROBLEMS_FILE
 
 if TYPE_CHECKING:
@@ -33,14 +33,15 @@ def analyze_on_ray(options: Namespace) -> None:
         from threadsift.cluster.actors import run_on_ray
         from threadsift.cluster.job import analyze_into
 
+    inputs = inputs_of(options)
     with sync_progress() as watcher:
         outcome = analyze_into(
             options.output,
             options.sources,
             partial(run_on_ray, address=options.ray, actors=options.jobs),
             model=options.model,
-            hints=hints_of(options),
-            selection=Selection(state=options.state, since=options.since),
+            hints=inputs.hints(),
+            selection=inputs.selection,
             watcher=watcher,
         )
     _report(outcome, options.sources)
@@ -61,7 +62,7 @@ def _report(outcome: "Outcome", sources: Sequence[str]) -> None:
     _warn_of(tally.warnings, "warnings")
     _warn_of(outcome.problems, "bad records")
     _warn_of(outcome.failures, "failures")
-    shards = counted(outcome.shards, "shard", "shards")
+    shards = counted(outcome.shards, "shard")
     if outcome.unfinished:
         raise ThreadsiftError(
             f"{outcome.folder} is unfinished: it lacks {outcome.unfinished:,} of {shards}. "
@@ -79,7 +80,7 @@ def _report(outcome: "Outcome", sources: Sequence[str]) -> None:
             f"{outcome.folder}/{PROBLEMS_FILE}. Mend the input, and run the same command to redo what changed."
         )
     if outcome.internal_errors:
-        failed = counted(outcome.internal_errors, "thread", "threads")
+        failed = counted(outcome.internal_errors, "thread")
         raise ThreadsiftError(f"could not analyze {failed}: see the warnings above. All the others are written.")
 
 

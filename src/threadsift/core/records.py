@@ -23,6 +23,8 @@ _TYPE_NAMES: dict[type, str] = {
 }
 _POST_KEYS = [field.name for field in fields(Post) if field.name != "body"]
 _THREAD_KEYS = ["project", "state", "state_reason", "updated_at", "closed_at"]
+# Trackers' own records have these keys too, with objects in them. Those are passed over, not refused.
+_TRACKER_KEYS = ["issue_type", "milestone", "duplicate_of", "pull_request"]
 
 
 class RecordError(ValueError):
@@ -39,6 +41,8 @@ def from_record(record: Record) -> Thread:
     shared: dict[str, Any] = {
         **_post_fields(record),
         **{key: name_at(record, key) for key in _THREAD_KEYS},
+        **{key: name_at(record, key) for key in _TRACKER_KEYS if type(record.get(key)) in (str, int, float)},
+        "components": _names_at(record, "components"),
         "id": identifier,
         "title": value_at(record, "title", str),
         "markup": _label_at(record, "markup", Markup) or Markup.MARKDOWN,
@@ -68,6 +72,8 @@ def to_record(thread: Thread) -> dict[str, Any]:
         "markup": thread.markup,
         **_present(thread, _POST_KEYS + _THREAD_KEYS),
         **({} if thread.labels is None else {"labels": list(thread.labels)}),
+        **({"components": list(thread.components)} if thread.components else {}),
+        **{key: value for key in _TRACKER_KEYS if (value := getattr(thread, key))},
         "comments": [{"body": comment.body, **_present(comment, _POST_KEYS)} for comment in thread.comments],
         "kind": thread.kind,
     }
@@ -88,9 +94,12 @@ def value_at(record: Record, key: str, expected: type[_Value]) -> _Value | None:
         value = int(value)  # data frames write 3 as 3.0
     if expected is int and type(value) is str and re.fullmatch(r"\d{1,18}", value.strip()):
         value = int(value)  # and converters from CSV as "3"
+    if isinstance(value, StrEnum):
+        value = str(value)
     if value is None or type(value) is expected:
         return value
-    raise RecordError(f'"{key}" must be {_TYPE_NAMES[expected]}, not {_TYPE_NAMES[type(value)]}')
+    found = _TYPE_NAMES.get(type(value), type(value).__name__)
+    raise RecordError(f'"{key}" must be {_TYPE_NAMES[expected]}, not {found}')
 
 
 def items_at(record: Record, key: str, expected: type[_Value]) -> list[_Value]:
@@ -106,6 +115,11 @@ def name_at(record: Record, key: str) -> str | None:
     if type(value) is float and value.is_integer():
         value = int(value)
     return str(value) if type(value) in (int, float) else value_at(record, key, str)
+
+
+def _names_at(record: Record, key: str) -> tuple[str, ...] | None:
+    names = record.get(key)
+    return tuple(names) if names and type(names) is list and all(type(name) is str for name in names) else None
 
 
 def _label_at(record: Record, key: str, labels: type[_Label]) -> _Label | None:

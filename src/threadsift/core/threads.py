@@ -1,8 +1,9 @@
 """The frozen data types that every layer passes around."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, Self
 
 from threadsift.core.labels import InfoType, Kind, Markup, Role
 
@@ -53,9 +54,31 @@ class Thread(Post):
     updated_at: str | None = None
     closed_at: str | None = None
     labels: tuple[str, ...] | None = None
+    components: tuple[str, ...] | None = None
+    issue_type: str | None = None  # or a discussion's category
+    milestone: str | None = None  # or fix version
+    duplicate_of: str | None = None  # the id of the original, in the same project
+    pull_request: str | None = None  # the address or reference of a linked one
+    source: str | None = field(default=None, compare=False)  # the name of the file it came from; never written
     comments: tuple[Post, ...] = ()
     kind: Kind | None = None
     sentences: tuple[Sentence, ...] = ()
+
+    @classmethod
+    def from_dict(cls, record: Mapping[str, Any]) -> Self:
+        """From the thread format. What `Analysis.to_dict` gave comes back as an `Analysis`."""
+        from threadsift.core.records import RecordError, from_record  # which imports this module
+
+        if not isinstance(thread := from_record(record), cls):
+            raise RecordError('an analysis needs a "model", and a "kind" or "abstained"')
+        return thread
+
+    def to_dict(self) -> dict[str, Any]:
+        """In the thread format, as plain JSON values that share nothing with the thread."""
+        from threadsift.core.records import to_record
+
+        record: dict[str, Any] = json.loads(json.dumps(to_record(self)))
+        return record
 
     def text_of(self, part: Part) -> str:
         """The text that a sentence's offsets count in."""

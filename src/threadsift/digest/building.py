@@ -22,7 +22,9 @@ _FACTS: dict[str, Callable[[Thread], object]] = {
 }
 
 
-def make_digest(analyses: Iterable[Analysis], judge: finding.Judge, maintainers: Iterable[str] = ()) -> Digest:
+def make_digest(
+    analyses: Iterable[Analysis], judge: finding.Judge, maintainers: Iterable[str] = (), jobs: int | None = None
+) -> Digest:
     """`judge` is `Analyzer.analyze`. It reads each ask from a comment or a review once more, alone."""
     latest: dict[object, Entry] = {}
     count = 0
@@ -44,7 +46,7 @@ def make_digest(analyses: Iterable[Analysis], judge: finding.Judge, maintainers:
 
     members, doubted = _members(judged, judge)
     team = Team(maintainers)
-    requests = sorted(_requests(members, judged, team), key=lambda request: request.demand.rank, reverse=True)
+    requests = sorted(_requests(members, judged, team, jobs), key=lambda request: request.demand.rank, reverse=True)
     lists: dict[str, list[Request]] = {"requests": [], "buried": [], "team": []}
     for request in sorted(requests, key=lambda request: bool(request.is_closed)):
         lists[_list_for(request, team)].append(request)
@@ -85,7 +87,7 @@ def _members(entries: Sequence[Entry], judge: finding.Judge) -> tuple[list[Membe
     return [member for member in members if member not in taken], doubted
 
 
-def _requests(members: Sequence[Member], entries: Sequence[Entry], team: Team) -> Iterable[Request]:
+def _requests(members: Sequence[Member], entries: Sequence[Entry], team: Team, jobs: int | None) -> Iterable[Request]:
     asking = {member.entry for member in members if member.ask is None}
     own_members: dict[str, list[Member]] = {}
     background: dict[str, list[Entry]] = {}
@@ -95,7 +97,7 @@ def _requests(members: Sequence[Member], entries: Sequence[Entry], team: Team) -
         if entry not in asking:
             background.setdefault(entry.project, []).append(entry)
     place = {entry: place for place, entry in enumerate(entries)}
-    groups = [found for project, own in own_members.items() for found in group(own, background.get(project, ()))]
+    groups = [found for project, own in own_members.items() for found in group(own, background.get(project, ()), jobs)]
     for found in sorted(groups, key=lambda found: place[found.members[0].entry]):
         yield Request(found.members, found.related, demand_of(found.members, team), card_of(found.members))
 

@@ -29,10 +29,12 @@ class Neighbour(NamedTuple):
 class Closeness:
     """Documents are named by their place. The `background` is never found: it only shows which words are common."""
 
-    def __init__(self, documents: Sequence[Document], background: Iterable[Document] = ()) -> None:
+    def __init__(
+        self, documents: Sequence[Document], background: Iterable[Document] = (), jobs: int | None = None
+    ) -> None:
         self.documents = documents
         self.index = Index(documents, background)
-        self.meanings = meanings_of([document.opening for document in documents])
+        self.meanings = meanings_of([document.opening for document in documents], jobs)
         self._prose = np.sqrt([document.share_of_prose for document in documents])
 
     def nearest(self, place: int, count: int, powers: Powers | None = None) -> list[Neighbour]:

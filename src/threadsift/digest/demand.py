@@ -71,6 +71,13 @@ def demand_of(members: Sequence[Member], team: Team) -> Demand:
     )
 
 
+def strangers(names: Sequence[str], entries: Iterable[Entry]) -> list[str]:
+    """Those who wrote none of the posts."""
+    posts = (post for entry in entries for post in (entry.thread, *entry.thread.comments))
+    authors = {person(post.author or "") for post in posts} if names else set()
+    return [name for name in names if person(name) not in authors]
+
+
 def person(name: str) -> str:
     return name.strip().lstrip("@").casefold()
 

@@ -32,12 +32,12 @@ class Group:
     related: tuple[Related, ...]
 
 
-def group(members: Sequence[Member], background: Iterable[Entry] = ()) -> list[Group]:
+def group(members: Sequence[Member], background: Iterable[Entry] = (), jobs: int | None = None) -> list[Group]:
     """Each group keeps the order of `members`. The `background` threads only show which words are common."""
     places: dict[Document, int] = {}
     wording = [places.setdefault(_document_of(member), len(places)) for member in members]
     documents, examples = list(places), dict(zip(reversed(wording), reversed(members), strict=True))
-    closeness = Closeness(documents, map(Document.of, background))
+    closeness = Closeness(documents, map(Document.of, background), jobs)
     agreement = Agreement(closeness, [examples[place] for place in range(len(places))])
 
     # Every wording must agree with every other, so A and C never meet by way of B.

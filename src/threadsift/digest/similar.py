@@ -25,14 +25,14 @@ class Match:
 class SimilarThreads:
     """Compares threads of any kind within each project. Build it from `with_templates_marked` entries."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], jobs: int | None = None) -> None:
         by_project: dict[str, list[Entry]] = {}
         self._place: dict[Entry, int] = {}
         for entry in entries:
             own = by_project.setdefault(entry.project, [])
             self._place[entry] = len(own)
             own.append(entry)
-        self._projects = {name: _Project(own) for name, own in by_project.items()}
+        self._projects = {name: _Project(own, jobs) for name, own in by_project.items()}
 
     def nearest(self, entry: Entry, count: int) -> list[Match]:
         """Best first. Fewer than `count` if fewer threads have anything in common with it."""
@@ -42,9 +42,9 @@ class SimilarThreads:
 
 
 class _Project:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[Entry], jobs: int | None) -> None:
         self.entries = entries
-        self.closeness = Closeness(list(map(Document.of, entries)))
+        self.closeness = Closeness(list(map(Document.of, entries)), jobs=jobs)
         self.powers = _by_time_apart(entries)
 
 

@@ -15,13 +15,8 @@ _DRAWS = 400
 _CHANCE = 0.05
 
 
-def macro_f1(confusion: Confusion) -> float:
-    """Over the labels that are right somewhere. Else one "question" in a tracker that has none would cost a third."""
-    return fmean([scores.f1 for scores in confusion.by_class.values() if scores.count] or [0])
-
-
 MEASURES: dict[str, tuple[str, Callable[[Confusion], float]]] = {
-    "kind": ("macro F1", macro_f1),
+    "kind": ("macro F1", lambda confusion: confusion.macro_f1),
     "role": ("accuracy", lambda confusion: confusion.accuracy),
     "info_type": ("weighted F1", lambda confusion: confusion.weighted_f1),
 }

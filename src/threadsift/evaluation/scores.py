@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from threadsift.core.labels import LABELS, Kind
 from threadsift.core.overlap import best_overlaps
@@ -53,7 +54,8 @@ class Confusion:
 
     @property
     def macro_f1(self) -> float:
-        return _ratio(sum(scores.f1 for scores in self.by_class.values()), len(self.by_class))
+        """Over the labels that are right somewhere. Else one "question" in a tracker without any costs a third."""
+        return fmean([scores.f1 for scores in self.by_class.values() if scores.count] or [0])
 
     @property
     def weighted_f1(self) -> float:

@@ -21,6 +21,8 @@ from threadsift.model.manifest import BUNDLED_FOLDER
 from threadsift.model.runtime import Runtime, equal_length_batches
 from threadsift.model.screening import Abstention, screened_units
 
+Given = Thread | Mapping[str, Any] | str
+
 _Item = TypeVar("_Item")
 _Verdict = tuple[Any, dict[str, float]]  # the best label, and the score of each
 _MEMBERS: dict[str, list[Any]] = {"kind": list(Kind), "role": list(Role), "info_type": list(InfoType)}
@@ -55,7 +57,7 @@ class Analyzer:
     def __init__(self, model: str | os.PathLike[str] | None = None, *, jobs: int | None = None) -> None:
         if jobs is not None and jobs < 1:
             raise ValueError(f"jobs must be 1 or more, not {jobs}")
-        self._jobs = jobs or default_jobs()
+        self.jobs = jobs or default_jobs()
         self._runtime = Runtime(Path(model or BUNDLED_FOLDER))
 
     @property
@@ -73,23 +75,25 @@ class Analyzer:
         """By task, the labels that the model learned. For a task with none, it gives None."""
         return self._runtime.manifest.labels
 
-    def analyze(self, threads: Iterable[Thread], *, keep_analyzed: bool = False) -> Iterator[Analysis]:
+    def analyze(self, threads: Given | Iterable[Given], *, keep_analyzed: bool = False) -> Iterator[Analysis]:
         """An analysis for each thread, in order. With `keep_analyzed`, one that is an `Analysis` passes as it is.
 
+        A thread may be a dict in the thread format, or a string, which is its body. Without an id, it gets its place.
         If `threads` raises, the analyses of all the threads before that point come out first.
         """
         failures: list[Exception] = []
         prepared = (
-            thread if keep_analyzed and isinstance(thread, Analysis) else self._prepare(thread) for thread in threads
+            thread if keep_analyzed and isinstance(thread, Analysis) else self._prepare(thread)
+            for thread in _as_threads(threads)
         )
-        pool = ThreadPoolExecutor(self._jobs)
+        pool = ThreadPoolExecutor(self.jobs)
         try:
             # One window is parsed while the one before it is encoded.
             waiting: tuple[_Window, _Encoding] = [], {}
             recent: _Encoding = {}
             for window in _windows(_until_failure(prepared, failures)):
                 encoding = self._submit(window, pool, recent)
-                if self._jobs == 1:
+                if self.jobs == 1:
                     wait(encoding.values())  # to parse meanwhile would take a second core
                 yield from self._finish(*waiting)
                 waiting = window, encoding
@@ -156,6 +160,18 @@ class Analyzer:
     def _analysis(self, thread: Thread, **results: Any) -> Analysis:
         given = {key: getattr(thread, key) for key in _THREAD_KEYS}
         return Analysis(**given | results, model=self.model_id)
+
+
+def _as_threads(given: Given | Iterable[Given]) -> Iterator[Thread]:
+    for place, item in enumerate([given] if isinstance(given, Thread | Mapping | str) else given, start=1):
+        if isinstance(item, Thread):
+            yield item
+        elif isinstance(item, str):
+            yield Thread(id=str(place), body=item)
+        elif isinstance(item, Mapping):
+            yield Thread.from_dict({"id": place, **item})
+        else:
+            raise TypeError(f"Item {place} must be a Thread, a dict or a string, not {type(item).__name__}.")
 
 
 def _sentences(units: list[Unit], roles: Iterable[_Verdict], types: Iterable[_Verdict]) -> Iterator[Sentence]:

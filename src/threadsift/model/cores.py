@@ -3,27 +3,14 @@
 import math
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 _MOST_BY_DEFAULT = 8  # one thread parses, and cannot feed more
 
-_chosen: int | None = None
-
 
 def default_jobs() -> int:
-    return _chosen or min(usable_cores(), _MOST_BY_DEFAULT)
-
-
-@contextmanager
-def using_jobs(jobs: int | None) -> Iterator[None]:
-    """Sets the default for the whole process, so that `--jobs` holds for every model that a command loads."""
-    global _chosen
-    before, _chosen = _chosen, jobs
-    try:
-        yield
-    finally:
-        _chosen = before
+    return min(usable_cores(), _MOST_BY_DEFAULT)
 
 
 def usable_cores() -> int:

@@ -27,7 +27,7 @@ def meaning_tokenizer() -> Tokenizer:
     return tokenizer
 
 
-def meanings_of(texts: Sequence[str]) -> Floats:
+def meanings_of(texts: Sequence[str], jobs: int | None = None) -> Floats:
     """A row of length 1 for the start of each text. The product of two rows is 1 for texts that say the same."""
     tokenizer, encoder = _loaded()
     rows: dict[Tokens, list[int]] = {}
@@ -40,7 +40,7 @@ def meanings_of(texts: Sequence[str]) -> Floats:
         for tokens, vector in encode(encoder, batch).items():
             vectors[rows[tokens]] = vector / np.linalg.norm(vector)
 
-    with ThreadPoolExecutor(default_jobs()) as pool:
+    with ThreadPoolExecutor(jobs or default_jobs()) as pool:
         list(pool.map(fill, equal_length_batches(rows)))
     return vectors
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from rich.console import Console
 
-from threadsift.evaluation.comparison import MEASURES, Change, macro_f1
+from threadsift.evaluation.comparison import MEASURES, Change
 from threadsift.evaluation.scores import Confusion
 
 _TITLES = {"kind": "Kind", "role": "Role", "info_type": "Information type"}
@@ -20,7 +20,7 @@ def print_evaluation(confusions: Mapping[str, Confusion], console: Console) -> N
             console.out(f"{label:<22} {s.precision:>9.3f} {s.recall:>7.3f} {s.f1:>6.3f} {s.count:>8,}")
         console.out(
             f"Accuracy {confusion.accuracy:.3f}, weighted F1 {confusion.weighted_f1:.3f}, "
-            f"macro F1 {macro_f1(confusion):.3f}, on {confusion.counts.total():,} labels."
+            f"macro F1 {confusion.macro_f1:.3f}, on {confusion.counts.total():,} labels."
         )
         if confusion.missed:
             cause = "the model abstained" if task == "kind" else "no sentence was found there, or the model abstained"

@@ -1,6 +1,6 @@
 """The formats that a digest can be saved in. Nothing heavy is imported here, since `--help` lists them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ _OTHER_SPELLINGS = {"htm": "html", "markdown": "md"}
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    text: str
+    text: str = field(repr=False)
     omissions: str | None = None  # a sentence on what was cut to fit
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from threadsift.core.plurals import counted
 from threadsift.digest import Entry, Member, Quote, Request
 from threadsift.reports import wording
 from threadsift.reports.markdown_text import code_block, length, link, text
@@ -38,8 +39,8 @@ def card_body(request: Request) -> str:
         (folded if folded_as else shown).append(row)
         counts.update([folded_as] if folded_as else [])
     if left_out:
-        shown.append(f"- {wording.counted(left_out, 'more line')} did not fit.")
-    summary = ", ".join(wording.counted(count, noun) for noun, count in counts.items())
+        shown.append(f"- {counted(left_out, 'more line')} did not fit.")
+    summary = ", ".join(counted(count, noun) for noun, count in counts.items())
     details = [f"<details><summary>{summary}</summary>", "\n".join(folded), "</details>"] if folded else []
     return "\n\n".join(filter(None, ["\n".join(shown), *details]))
 

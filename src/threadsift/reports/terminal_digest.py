@@ -5,6 +5,7 @@ from collections import Counter
 from rich.console import Console
 from rich.text import Text
 
+from threadsift.core.plurals import counted
 from threadsift.digest import Digest, Member, Request
 from threadsift.reports import terminal, wording
 from threadsift.reports.terminal import paragraph
@@ -74,7 +75,7 @@ def _print_card(request: Request, rows: Rows, details: bool) -> None:
     for related in request.related:
         rows.text("Related", f"{_named(related.member)} [{related.similarity:.2f}]", related.member.url)
     if held_back:
-        rows.text("More", f"{', '.join(wording.counted(count, noun) for noun, count in held_back.items())} (--details)")
+        rows.text("More", f"{', '.join(counted(count, noun) for noun, count in held_back.items())} (--details)")
 
 
 def _named(member: Member) -> str:

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from threadsift.core.labels import InfoType, Role
+from threadsift.core.plurals import counted
 from threadsift.core.threads import Analysis
 from threadsift.digest import Entry, Line, Member, brief_of
 from threadsift.reports import terminal, wording
@@ -51,8 +52,8 @@ def print_thread(analysis: Analysis, console: Console, only: Collection[str] = (
     facts = [
         f"Kind: {analysis.kind} ({entry.score(analysis.kind):.2f})",
         wording.closed_note(analysis.state_reason) if analysis.is_closed else analysis.state,
-        wording.counted(analysis.reactions, "reaction") if analysis.reactions else None,
-        wording.counted(len(analysis.comments), "comment"),
+        counted(analysis.reactions, "reaction") if analysis.reactions else None,
+        counted(len(analysis.comments), "comment"),
     ]
     paragraph(console, ", ".join(filter(None, facts)))
     _print_brief(entry, console, only)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from threadsift.core.labels import Kind
+from threadsift.core.plurals import counted
 from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request
 from threadsift.digest.entries import moment
 
@@ -23,11 +24,6 @@ SECTION_NAMES = {
 ON_DEMAND = {"today": "note on today", "examples": "example", "workarounds": "workaround", "offers": "offer to help"}
 _MOST_PROJECTS_NAMED = 3
 _NOUNS_OF_THE_LISTS = "request", "buried request", "team task"
-_PLURALS = {"note on today": "notes on today", "offer to help": "offers to help"}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, noun + 's')}"
 
 
 def reference(entry: Entry, *, with_project: bool = False) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
 from threadsift.core.errors import TEXT_FAULTS, SourceError, fault
+from threadsift.core.plurals import counted
 from threadsift.core.records import RecordError
 from threadsift.core.threads import Thread
 
@@ -85,7 +86,7 @@ class Tally:
         return filtered + unlisted + self.gaps
 
     def summary(self) -> str:
-        threads, comments = counted(self.threads, "thread", "threads"), counted(self.comments, "comment", "comments")
+        threads, comments = counted(self.threads, "thread"), counted(self.comments, "comment")
         files = f" from {self.files:,} files" if self.files > 1 else ""
         line = f"read {threads} and {comments}{files}; skipped {self.skips() or 'nothing'}."
         if self.absent_comments > 0:
@@ -155,7 +156,3 @@ def source_name(source: str | os.PathLike[str]) -> str:
     if url := re.match(r"([a-z][\w+.-]+://)(?:[^/]*@|[^/:]*:(?!\d+/).*@)?([^?#]*)", os.fspath(source), re.IGNORECASE):
         return url[1] + url[2]
     return "standard input" if source == "-" else os.fspath(source)
-
-
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from threadsift.core.errors import SourceError
+from threadsift.core.plurals import counted
 from threadsift.sources.combining import Found
-from threadsift.sources.reading import Origin, Run, Skip, counted
+from threadsift.sources.reading import Origin, Run, Skip
 
 # pyarrow's data sets pass over names that begin so.
 PLAN_FILE = "_threadsift.json"

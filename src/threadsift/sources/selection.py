@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from threadsift.core.plurals import counted
 from threadsift.core.threads import Thread
-from threadsift.sources.reading import Tally, counted
+from threadsift.sources.reading import Tally
 
 State = Literal["open", "closed", "all"]
 

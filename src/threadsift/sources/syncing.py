@@ -3,8 +3,12 @@
 import logging
 import os
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from typing import TypeVar
 
+_Item = TypeVar("_Item")
 _URL = re.compile(r"https?://|(?:www\.)?(?:github|gitlab)\.com/|git@[\w.-]+:", re.IGNORECASE)
 REPOSITORY = re.compile(
     r"[A-Za-z0-9][\w-]*/(?!\.\.?(?:/|$))[\w.-]+(?:/(?:issues|discussions)(?:/\d+)?|#\d+)?/?", re.ASCII
@@ -14,10 +18,22 @@ _FILE_NAME = re.compile(r".*\.(?:jsonl?|ndjson|[ct]sv|xlsx?|ods|xml|html?|mbox|e
 
 
 class Watcher:
-    """Hears how a sync is going. This one logs what it is told, and shows no progress."""
+    """Hears how a run is going. This one logs what it is told, and shows no progress."""
 
     def say(self, message: str) -> None:
         logging.getLogger("threadsift").warning(message)
+
+    def note(self, message: str) -> None:
+        """Of what went as it should."""
+        logging.getLogger("threadsift").info(message)
+
+    def syncing(self) -> AbstractContextManager["Watcher"]:
+        """Around the sync of live sources. Gives the watcher of that part."""
+        return nullcontext(self)
+
+    def counting(self, threads: Iterable[_Item]) -> Iterator[_Item]:
+        """Passes the threads on as they are judged."""
+        return iter(threads)
 
     def progress(self, task: str, done: int, total: int | None) -> None:
         pass

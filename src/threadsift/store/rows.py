@@ -9,7 +9,8 @@ from threadsift.core.labels import Markup
 from threadsift.core.threads import Post, Thread
 
 _POST_KEYS = [field.name for field in fields(Post) if field.name != "url"]
-_THREAD_KEYS = [field.name for field in fields(Thread) if field.name not in ("url", "project", "comments", "sentences")]
+_NOT_PACKED = "url", "project", "source", "comments", "sentences"
+_THREAD_KEYS = [field.name for field in fields(Thread) if field.name not in _NOT_PACKED]
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,6 @@ def unpacked_post(record: str, url: str | None) -> Post:
 def unpacked_thread(record: str, project: str | None, url: str | None, comments: tuple[Post, ...] = ()) -> Thread:
     values = json.loads(record)
     values["markup"] = Markup(values["markup"])
-    if "labels" in values:
-        values["labels"] = tuple(values["labels"])
+    for key in values.keys() & {"labels", "components"}:
+        values[key] = tuple(values[key])
     return Thread(**values, project=project, url=url, comments=comments)

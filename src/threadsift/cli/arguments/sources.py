@@ -1,26 +1,15 @@
-"""The arguments that say what to read. `cli.inputs` acts on them."""
+"""The arguments that say what to read. `sources.inputs` acts on them."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
+
+from threadsift.sources.inputs import moment_meant
 
 _SOURCE = (
     "owner/repo on GitHub; the URL of a project or an issue on GitHub, GitLab, Jira, Bugzilla or Discourse; an export "
     "from these or Slack, a mail archive, any table, JSON Lines, a text file, or a folder; - for standard input"
 )
-_SPAN = re.compile(r"(\d{1,6}) ?([a-z]+?)s?(?: ago)?")
-_HOURS = {
-    "h": 1,
-    "hour": 1,
-    "d": 24,
-    "day": 24,
-    "w": 168,
-    "week": 168,
-    "mo": 720,
-    "month": 720,
-    "y": 8760,
-    "year": 8760,
-}
 
 
 def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
@@ -44,20 +33,10 @@ def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
 
 
 def when(text: str) -> datetime:
-    from threadsift.sources.parsing.dates import USUAL_ORDERS, readings
-
-    now, spelled = datetime.now(UTC), text.strip().lower()
-    if (span := _SPAN.fullmatch(spelled)) and span[2] in _HOURS:
-        return now - min(timedelta(hours=int(span[1]) * _HOURS[span[2]]), timedelta(seconds=now.timestamp()))
-    if re.fullmatch(r"\d{4}(?:-\d\d)?", spelled):  # a year or a month, from its start
-        spelled = f"{spelled}-01-01"[:10]
-    dates = {date for order, date in readings(spelled.upper()).items() if order in (None, *USUAL_ORDERS)}
-    if len(dates) > 1:
-        raise ArgumentTypeError(f"{text!r} can mean {' or '.join(sorted(dates))}. Write it in that form")
-    if not dates:
-        raise ArgumentTypeError(f"{text!r} is neither a date such as 2025-03-31 nor a span: 12h, 7d, 2w, 6mo or 1y")
-    moment = datetime.fromisoformat(dates.pop())
-    return moment.replace(tzinfo=moment.tzinfo or UTC)
+    try:
+        return moment_meant(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _limit(text: str) -> int:

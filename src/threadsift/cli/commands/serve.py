@@ -11,4 +11,6 @@ def run(options: Namespace) -> None:
         with needing_extra("bot"):
             from threadsift.bot.server import serve
 
-        serve(options.settings, options.host, options.port, options.model, warn, applies=options.apply)
+        serve(
+            options.settings, options.host, options.port, options.model, warn, applies=options.apply, jobs=options.jobs
+        )

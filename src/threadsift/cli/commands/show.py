@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterable
 
-from threadsift.cli.inputs import read_threads
+from threadsift.cli.inputs import inputs_of
 from threadsift.cli.streams import output
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.threads import Thread
@@ -14,8 +14,11 @@ from threadsift.sources import source_name
 
 def run(options: Namespace) -> None:
     with output() as console:
-        threads = _select(read_threads(options), options.thread_id, source_name(options.sources[0]))
-        for index, analysis in enumerate(Analyzer(options.model).analyze(threads, keep_analyzed=True)):
+        found = inputs_of(options).threads(one_thread=True, thread_id=options.thread_id)
+        threads = _select(found, options.thread_id, source_name(options.sources[0]))
+        for index, analysis in enumerate(
+            Analyzer(options.model, jobs=options.jobs).analyze(threads, keep_analyzed=True)
+        ):
             console.line(2 if index else 0)
             print_thread(analysis, console, options.only)
 

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from threadsift.cli.streams import output, warn
+from threadsift.core.plurals import counted
 from threadsift.reports.untrusted import inert
 from threadsift.sources.parsing.dates import from_epoch
-from threadsift.sources.reading import counted
 from threadsift.store import open_store, store_path
 from threadsift.store.database import clear_store
 from threadsift.store.trackers import holdings

@@ -1,27 +1,44 @@
 """`threadsift train`."""
 
+import shlex
 from argparse import Namespace
-from pathlib import Path
 
-from threadsift.cli.streams import output
-from threadsift.core.extras import needing_extra
-from threadsift.training.recipes import OURS
+from rich.console import Console
+
+from threadsift import api
+from threadsift.cli.inputs import keywords, training_options
+from threadsift.cli.streams import output, warn
+from threadsift.evaluation.comparison import Verdict
+from threadsift.reports.evaluation import print_changes, print_evaluation
+from threadsift.training.results import TrainedModel
+
+_DOUBTS = {
+    Verdict.WORSE: "worse than the bundled one",
+    Verdict.ONE_SIDED: "no better than the bundled one, as far as threads with only one label can show",
+    Verdict.UNCLEAR: "no better than the bundled one, as far as so few threads can show",
+}
 
 
 def run(options: Namespace) -> None:
     with output() as console:
-        with needing_extra("train"):
-            from threadsift.cli import publishing, training
-            from threadsift.training.fit.checkpoints import Checkpoint
+        own = keywords(options, "hidden", "batch_size", "kind_share")
+        print_model(api.train(*options.sources, **own, **training_options(options)), console)
 
-        training.check_folder(options.output)
-        recipe = training.recipe_from(options)
-        training_set = training.read_training_set(options, recipe)
-        checkpoint = None
-        if recipe.preset == OURS.preset:  # the others keep none, and one that is there is another run's
-            path = Path(f"{options.output.resolve()}.checkpoint")
-            checkpoint = Checkpoint(path, recipe, training_set.examples, training_set.held_back)
-        network = training_set.trainer.train(recipe, training_set.examples, training_set.held_back, checkpoint)
-        publishing.publish(training_set, network, recipe, options.output, console)
-        if checkpoint:
-            checkpoint.path.unlink(missing_ok=True)
+
+def print_model(model: TrainedModel, console: Console) -> None:
+    flag = f"--model {shlex.quote(str(model.folder))}"
+    if not model.recipe.adapts:
+        console.out("On the validation threads:\n")
+        print_evaluation(model.scores, console)
+        warn(f"Wrote the model, which judges {', '.join(model.languages)}. Use it with: {flag}")
+        return
+    console.out("On the validation threads, the bundled model (before) and yours (after):\n")
+    print_changes(model.changes, model.unchanged, console)
+    verdicts = {change.verdict for change in model.changes.values()}
+    if Verdict.BETTER in verdicts:
+        conclusion = "better at one task and worse at another" if Verdict.WORSE in verdicts else "better"
+        console.out(f"The new model is {conclusion}. Use it with: {flag}", style="bold")
+    else:
+        doubt = next((_DOUBTS[each] for each in _DOUBTS if each in verdicts), "no better than the bundled one")
+        console.out(f"The new model is {doubt}.", style="bold")
+        console.out(f"Label more threads, or keep the bundled model. To use it anyway: {flag}")

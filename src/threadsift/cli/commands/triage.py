@@ -14,6 +14,7 @@ def run(options: Namespace) -> None:
         applies=options.apply,
         settings=options.settings,
         model=options.model,
+        jobs=options.jobs,
         numbers=options.issue or (),
         since=0 if options.all else options.since and max(0, int(options.since.timestamp())),
         digest=options.digest,

@@ -6,6 +6,7 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from threadsift.core.plurals import counted
 from threadsift.digest import Digest
 from threadsift.reports import wording
 from threadsift.reports.categories import NAMES
@@ -34,7 +35,7 @@ def packed(digest: Digest) -> tuple[str, str | None]:
 
     notes = ["Only the threads of the requests shown have their text in the page."] if digest.filtered_out else []
     if cut := sum(weight > allowance for weight in weights):
-        notes.append(f"To keep the page small, the text of {wording.counted(cut, 'long thread')} is cut.")
+        notes.append(f"To keep the page small, the text of {counted(cut, 'long thread')} is cut.")
     return text, " ".join(notes) or None
 
 

@@ -5,9 +5,10 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from threadsift.core.errors import SourceError
+from threadsift.core.plurals import counted
 from threadsift.sources.combining import Found
 from threadsift.sources.parsing.dates import from_epoch
-from threadsift.sources.reading import Origin, Run, Skip, Tally, counted, source_name
+from threadsift.sources.reading import Origin, Run, Skip, Tally, source_name
 from threadsift.sources.remote.faults import AccessError, MissingError, QuotaError, TrackerError, UnreachableError
 from threadsift.sources.remote.tracker import Fit, Tracker
 from threadsift.sources.selection import Selection

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from threadsift.core.errors import ThreadsiftError
+from threadsift.core.files import replacing
 
 
 class Checkpoint:
@@ -20,9 +21,8 @@ class Checkpoint:
         """Each part has a `state_dict`."""
         state = {"fingerprint": self._fingerprint, "place": (epoch, step), "parts": [p.state_dict() for p in parts]}
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = self.path.with_name(f"{self.path.name}.part")
-        torch.save(state, unfinished)
-        unfinished.replace(self.path)
+        with replacing(self.path) as file:
+            torch.save(state, file)
 
     def restore(self, parts: Sequence[Any]) -> tuple[int, int]:
         """The epoch and the step to go on from."""

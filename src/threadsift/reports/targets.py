@@ -2,8 +2,6 @@
 
 import io
 import os
-import secrets
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -11,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from threadsift.core.errors import ThreadsiftError
+from threadsift.core.files import replacing
 
 _TELLING_BYTES = 64
 
@@ -30,20 +29,8 @@ def check_target(target: Path, sources: Sequence[str]) -> None:
 
 
 def replace_file(target: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, whatever happens. Its permissions, and a link to it, are kept."""
-    real = Path(os.path.realpath(target))
-    draft = real.with_name(f".threadsift-{secrets.token_hex(8)}.tmp")
-    with _explained(target):
-        try:
-            with draft.open("xb") as file:
-                if real.exists():
-                    shutil.copymode(real, draft)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+    with _explained(target), replacing(target) as file:
+        file.write(content)
 
 
 def _clash(target: Path, source: str) -> str | None:

@@ -1,0 +1,186 @@
+"""The calls that Python users and the commands go through. Each takes its command's options as keywords.
+
+All take those of `SourceOptions`: `state`, `since`, `limit`, `refresh`, `offline`, `title_column`, `body_column`,
+`date_order` and `encoding`. Messages go to the logger "threadsift", or to a `watcher`. A call imports what only it
+needs, so that none waits for another's libraries.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from threadsift.core.corrections import has_labels
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.extras import needing_extra
+from threadsift.core.records import to_record
+from threadsift.core.threads import Analysis
+from threadsift.model.analyzer import Analyzer
+from threadsift.sources import Tally
+from threadsift.sources.inputs import Inputs, Source, SourceOptions
+
+if TYPE_CHECKING:
+    from threadsift.evaluation.scores import Confusion
+    from threadsift.reports.presented import Digest
+    from threadsift.training.recipes import Grids, Recipe
+    from threadsift.training.results import TrainedModel, Tuned
+
+Folder = str | os.PathLike[str]
+
+
+def sift(
+    *sources: Source,
+    top: int | None = None,
+    about: str | None = None,
+    min_score: float | None = None,
+    maintainers: Iterable[str] = (),
+    model: Folder | None = None,
+    jobs: int | None = None,
+    **options: Unpack[SourceOptions],
+) -> "Digest":
+    """What people ask for in files, folders, "owner/repo" on GitHub or trackers' URLs, grouped and ranked."""
+    from threadsift.digest import Filters, filtered, make_digest
+    from threadsift.digest.demand import strangers
+    from threadsift.reports.presented import Digest
+
+    if (top is not None and top < 1) or not 0 <= (min_score or 0) <= 1:
+        raise ValueError("top must be 1 or more, and min_score from 0 to 1.")
+    inputs, analyzer = Inputs(sources, **options), Analyzer(model, jobs=jobs)
+    names = [maintainers] if isinstance(maintainers, str) else list(maintainers)
+    digest = make_digest(_analyses(inputs, analyzer, keep_analyzed=True), analyzer.analyze, names, jobs)
+    if unknown := ", ".join(strangers(names, digest.entries)):
+        inputs.watcher.say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")
+    since = inputs.selection.since
+    filters = Filters(
+        top=top,
+        min_score=min_score,
+        about=about,
+        state=None if inputs.state == "all" else inputs.state,
+        since=since.isoformat(timespec="minutes").removesuffix("T00:00+00:00") if since else None,
+        limit=inputs.limit,
+    )
+    return Digest.of(filtered(digest, filters), sources)
+
+
+def analyze_to_records(
+    *sources: Source,
+    similar: int | None = None,
+    model: Folder | None = None,
+    jobs: int | None = None,
+    tally: Tally | None = None,
+    **options: Unpack[SourceOptions],
+) -> Iterator[dict[str, Any]]:
+    """Each thread judged afresh, in the thread format. With `similar`, each names that many of its nearest others."""
+    analyses = _analyses(Inputs(sources, **options), Analyzer(model, jobs=jobs), keep_analyzed=False, tally=tally)
+    if not similar:
+        return map(to_record, analyses)
+    from threadsift.reports.similar_records import with_similar
+
+    return with_similar(analyses, similar, jobs)
+
+
+def evaluate(
+    *sources: Source,
+    map: Mapping[str, str | None] | None = None,
+    unlabelled: str | None = None,
+    model: Folder | None = None,
+    jobs: int | None = None,
+    **options: Unpack[SourceOptions],
+) -> "dict[str, Confusion]":
+    """A model's scores on labelled threads, by task. `map` gives the kind that a tracker's label stands for."""
+    from threadsift.evaluation import scores
+    from threadsift.training.data.evidence import Evidence, Predictions
+    from threadsift.training.data.labelling import Labelling, tell
+
+    inputs, analyzer = Inputs(sources, **options), Analyzer(model, jobs=jobs)
+    labelling = Labelling(map or {}, unlabelled)
+    evidence, kinds = Evidence(), labelling.kind_map()
+    threads = (evidence.weigh(thread, kinds, Predictions.REVIEWED) for thread in inputs.threads(labels_first=True))
+    right, shown = tee(filter(has_labels, threads))
+    judged = zip(right, inputs.watcher.counting(analyzer.analyze(shown)), strict=True)
+    confusions = scores.evaluate(judged, analyzer.labels)
+    tell(evidence, labelling, Predictions.REVIEWED, inputs.watcher.say)
+    tasks = [task for task, labels in analyzer.labels.items() if labels]
+    if not confusions:
+        raise ThreadsiftError(f"No thread has a label to score: {', '.join(tasks)}. See --map, and the thread format.")
+    if untaught := [task for task in analyzer.labels if task not in tasks]:
+        inputs.watcher.say(f"Not scored, since the model did not learn it: {', '.join(untaught)}.")
+    return confusions
+
+
+def train(
+    *sources: Source,
+    output: Folder,
+    map: Mapping[str, str | None] | None = None,
+    unlabelled: str | None = None,
+    reviewed: bool = False,
+    validation: Source | None = None,
+    preset: str | None = None,
+    encoder: str | None = None,
+    languages: Sequence[str] | None = None,
+    epochs: int | None = None,
+    rate: float | None = None,
+    seed: int | None = None,
+    hidden: int | None = None,
+    batch_size: int | None = None,
+    kind_share: float | None = None,
+    **options: Unpack[SourceOptions],
+) -> "TrainedModel":
+    """Adapts the bundled model to labelled threads, or trains a new one, and writes it to the folder `output`.
+
+    Needs the train extra. A setting that is None is the preset's. `kind_share` is the command's `--lambda`.
+    """
+    with needing_extra("train"):
+        from threadsift.training import runs
+        from threadsift.training.data.labelling import Labelling
+        from threadsift.training.preparing import recipe_from
+
+    tunable = {"hidden": hidden, "batch_size": batch_size, "kind_share": kind_share}
+    recipe = recipe_from(preset, languages, encoder=encoder, epochs=epochs, rate=rate, seed=seed, **tunable)
+    labelling = Labelling(map or {}, unlabelled, reviewed)
+    return runs.train(Inputs(sources, **options), labelling, recipe, validation, Path(output))
+
+
+def tune(
+    *sources: Source,
+    output: Folder | None = None,
+    map: Mapping[str, str | None] | None = None,
+    unlabelled: str | None = None,
+    reviewed: bool = False,
+    validation: Source | None = None,
+    preset: str = "demar",
+    encoder: str | None = None,
+    languages: Sequence[str] | None = None,
+    epochs: int | None = None,
+    rate: float | None = None,
+    seed: int | None = None,
+    grids: "Grids | None" = None,
+    on_trial: "Callable[[Recipe, Mapping[str, float]], None]" = lambda recipe, figures: None,
+    on_choice: Callable[[str, float], None] = lambda setting, value: None,
+    **options: Unpack[SourceOptions],
+) -> "Tuned":
+    """Searches for `train`'s settings. `grids` has the values to try for `hidden`, `batch_size` and `kind_share`."""
+    with needing_extra("train"):
+        from threadsift.training import runs
+        from threadsift.training.data.labelling import Labelling
+        from threadsift.training.preparing import recipe_from
+
+    recipe = recipe_from(preset, languages, encoder=encoder, epochs=epochs, rate=rate, seed=seed)
+    inputs, labelling = Inputs(sources, **options), Labelling(map or {}, unlabelled, reviewed)
+    folder = Path(output) if output else None
+    return runs.tune(
+        inputs, labelling, recipe, validation, folder, grids=grids or {}, on_trial=on_trial, on_choice=on_choice
+    )
+
+
+def _analyses(
+    inputs: Inputs, analyzer: Analyzer, *, keep_analyzed: bool, tally: Tally | None = None
+) -> Iterator[Analysis]:
+    """The analyses of a live source's threads are kept in the store, beside the threads."""
+    threads = inputs.threads(tally)
+    if not inputs.has_live:
+        return inputs.watcher.counting(analyzer.analyze(threads, keep_analyzed=keep_analyzed))
+    from threadsift.store.analyses import analyze_with_store
+
+    return inputs.watcher.counting(analyze_with_store(analyzer, threads, keep_analyzed=keep_analyzed))

@@ -1,0 +1,33 @@
+"""Analyses as JSON records, each with its nearest others."""
+
+import json
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from threadsift.core.errors import ThreadsiftError
+from threadsift.core.records import to_record
+from threadsift.core.threads import OPENING_PARTS, Analysis
+from threadsift.digest import Entry, SimilarThreads, with_templates_marked
+
+
+def with_similar(analyses: Iterable[Analysis], count: int, jobs: int | None) -> Iterator[dict[str, Any]]:
+    """The records wait on disk until the last thread is known. A broken source loses none of those before it."""
+    entries, failure = [], None
+    with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
+        try:
+            for analysis in analyses:
+                print(json.dumps(to_record(analysis)), file=waiting)
+                opening = tuple(sentence for sentence in analysis.sentences if sentence.part in OPENING_PARTS)
+                entries.append(Entry.of(replace(analysis, comments=(), sentences=opening)))
+        except ThreadsiftError as error:
+            failure = error
+        entries = with_templates_marked(entries)
+        similar = SimilarThreads(entries, jobs)
+        waiting.seek(0)
+        for entry, line in zip(entries, waiting, strict=True):
+            matches = [] if entry.thread.abstained else similar.nearest(entry, count)
+            yield json.loads(line) | {"similar": [{"id": m.entry.thread.id, "score": m.score} for m in matches]}
+    if failure:
+        raise failure
