@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import chromium, show
 from tests.hostile import TEXTS, hostile_digest
 from tests.made_up import thread
-from threadsift import Kind, read
+from threadsift import Kind, read, sift
 from threadsift.digest import Filters, filtered, make_digest
 from threadsift.reports.formats import render
 from threadsift.reports.page import packing
@@ -211,3 +211,14 @@ def test_a_post_keeps_its_headings_lists_and_code(analyzer):
         ("verbatim", "# run\nx", None),
         ("heading", "Why", None),
     ]
+
+
+def test_the_page_works_inside_a_notebook(browser, demo):
+    errors = []
+    with browser.new_page() as notebook:
+        notebook.on("pageerror", lambda error: errors.append(error))
+        notebook.set_content(sift(demo)._repr_html_())
+        page = notebook.frames[1]
+        page.locator("input[type=search]").first.fill("dark")
+        page.wait_for_url("**#query=dark", timeout=5000)
+    assert not errors

@@ -46,7 +46,9 @@ class Digest(results.Digest):
 
     def _repr_html_(self) -> str:
         """In a frame, so that the page and the notebook cannot reach each other's styles and scripts."""
+        # Else the page's "#filters" resolve against the notebook's address, which the browser refuses.
+        page = render(self, "html").text.replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
             '<iframe title="Digest" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
-            f'style="width: 100%; height: 720px; border: 0" srcdoc="{html.escape(render(self, "html").text)}"></iframe>'
+            f'style="width: 100%; height: 720px; border: 0" srcdoc="{html.escape(page)}"></iframe>'
         )
