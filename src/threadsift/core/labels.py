@@ -36,6 +36,26 @@ class InfoType(StrEnum):
     SOCIAL = "social"
 
 
+class CardLine(StrEnum):
+    """What a sentence can be on a card. It may be several, or none."""
+
+    ASK = "ask"
+    REASON = "reason"
+    VOICE = "voice"
+    STATUS = "status"
+    WORKAROUND = "workaround"
+    BURIED = "buried"
+    OFFER = "offer"
+
+
+class Outcome(StrEnum):
+    DELIVERED = "delivered"
+    EXISTS = "exists"
+    PLANNED = "planned"
+    DECLINED = "declined"
+    DUPLICATE = "duplicate"
+
+
 class Markup(StrEnum):
     MARKDOWN = "markdown"
     JIRA = "jira"
