@@ -45,6 +45,7 @@ class SourceOptions(TypedDict, total=False):
     body_column: str | None
     date_order: DateOrder | None
     encoding: str | None
+    include_private: bool
     watcher: Watcher
 
 
@@ -61,6 +62,7 @@ class Inputs:
     body_column: str | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
+    include_private: bool = False
     watcher: Watcher = field(default_factory=Watcher)
 
     def __post_init__(self) -> None:
@@ -88,6 +90,7 @@ class Inputs:
             body_column=self.body_column,
             date_order=self.date_order,
             encoding=self.encoding,
+            include_private=self.include_private,
             labels_first=labels_first,
         )
 

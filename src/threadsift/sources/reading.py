@@ -30,6 +30,7 @@ class Hints:
     body_column: str | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
+    include_private: bool = False  # read what the source marks hidden, confidential or restricted
     labels_first: bool = False  # of a thread's copies, a corrected or labelled one beats a newer one
 
     @property
@@ -42,7 +43,9 @@ class Skip(Enum):
 
     PULL_REQUEST = "pull request", "pull requests"
     SYSTEM_NOTE = "system note", "system notes"
+    PRIVATE_THREAD = "private thread", "private threads"
     PRIVATE = "private comment", "private comments"
+    HIDDEN = "hidden sheet, row or column", "hidden sheets, rows or columns"
     RESTRICTED = "restricted comment's text", "restricted comments' texts"
     DELETED = "deleted post", "deleted posts"
     OTHER_EVENT = "event about no thread", "events about no thread"
@@ -68,9 +71,16 @@ class Tally:
     gaps: list[str] = field(default_factory=list)  # a sentence for each sync that did not finish
     empty_sources: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    include_private: bool = False
 
     def skip(self, reason: Skip) -> None:
         self.skipped[reason] += 1
+
+    def withholds(self, reason: Skip, count: int = 1) -> bool:
+        """Whether to leave out something that its source marks private. If so, it is counted."""
+        if not self.include_private:
+            self.skipped[reason] += count
+        return not self.include_private
 
     def expect_comments(self, stated: int | None, present: int) -> None:
         self.absent_comments += max(0, (stated or 0) - present)
@@ -83,7 +93,9 @@ class Tally:
         counts = [f"{count:,} by --{name}" for name in ("state", "since", "limit") if (count := self.left_out[name])]
         filtered = [f"Left out {', '.join(counts)}."] if counts else []
         unlisted = ["The tracker may have more outside the filters."] if self.has_unlisted else []
-        return filtered + unlisted + self.gaps
+        has_private = any(self.skipped[why] for why in (Skip.PRIVATE_THREAD, Skip.PRIVATE, Skip.HIDDEN))
+        private = ["--include-private reads what is private or hidden."] * (has_private and not self.include_private)
+        return private + filtered + unlisted + self.gaps
 
     def summary(self) -> str:
         threads, comments = counted(self.threads, "thread"), counted(self.comments, "comment")
@@ -110,6 +122,9 @@ class Run:
     is_one_file: bool = True
     pieces: int = 0  # how often a collector was asked for
     collectors: dict[type, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.tally.include_private = self.hints.include_private
 
     def collector(self, kind: type[_Collector]) -> _Collector:
         self.pieces += 1

@@ -22,6 +22,9 @@ def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
         "--since", type=when, metavar="WHEN", help="active since a date (2025-03-31), or within 12h, 7d, 2w, 6mo, 1y"
     )
     which.add_argument("--limit", type=_limit, metavar="N", help="the N that were active last")
+    which.add_argument(
+        "--include-private", action="store_true", help="also what the source marks hidden, confidential or restricted"
+    )
     live = parser.add_argument_group("for live trackers").add_mutually_exclusive_group()
     live.add_argument("--refresh", action="store_true", help="fetch everything again, and drop deleted threads")
     live.add_argument("--offline", action="store_true", help="read what is stored, and send no request")
