@@ -7,6 +7,7 @@ imports what only it needs, so that none waits for another's libraries.
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -48,7 +49,9 @@ def sift(
         raise ValueError("top must be 1 or more, and min_score from 0 to 1.")
     inputs, analyzer = Inputs(sources, **options), Analyzer(model, jobs=jobs)
     names = [maintainers] if isinstance(maintainers, str) else list(maintainers)
-    digest = make_digest(_analyses(inputs, analyzer, keep_analyzed=True), analyzer.analyze, names, jobs)
+    tally = Tally()
+    digest = make_digest(_analyses(inputs, analyzer, keep_analyzed=True, tally=tally), analyzer.analyze, names, jobs)
+    digest = replace(digest, gaps=tuple(tally.gaps), votes_as_of=tally.votes_as_of)
     if unknown := ", ".join(strangers(names, digest.entries)):
         inputs.watcher.say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")
     since = inputs.selection.since

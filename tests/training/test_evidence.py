@@ -5,8 +5,8 @@ import pytest
 
 from tests.in_process import call_in_process
 from threadsift import Analysis, Kind, Role, Sentence, Thread
+from threadsift.core.tracker_labels import KindMap, spelling
 from threadsift.training.data.evidence import Predictions, gather
-from threadsift.training.data.tracker_labels import KindMap, spelling
 
 SCORES = {"feature": 0.7, "bug": 0.2, "question": 0.1, "other": 0.0}
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from threadsift.core.labels import InfoType, Kind, Markup, Role
 from threadsift.core.threads import Analysis, Thread
+from threadsift.core.tracker_labels import KindMap, labels_of
 from threadsift.digest import cues, words
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.members import Member, Origin
@@ -14,9 +15,6 @@ from threadsift.digest.quotes import Quote
 
 Judge = Callable[[Iterable[Thread]], Iterable[Analysis]]
 """Gives an analysis for each thread, in order, as `Analyzer.analyze` does."""
-
-_NOT_A_REQUEST_LABEL = re.compile(r"(?:\w+ ?[-:/]+ ?)?\W*(?:bugs?|bug report|defect|question|q&a|support)\W*", re.I)
-_REQUEST_LABEL = re.compile(r"feat|enhanc|improve|wish|proposal|idea|suggestion|story|\brf[ce]\b", re.IGNORECASE)
 
 _LEAST_EXPECTATION = 0.25
 _LEAST_SCORE_OF_A_COMMENT, _LEAST_SCORE_OF_FEEDBACK = 0.85, 0.5
@@ -29,9 +27,9 @@ _LONGEST_ASK = 300
 
 def whole_thread(entry: Entry) -> Member:
     """A thread of kind `feature`."""
-    labels = entry.thread.labels or ()
-    label = next(filter(_NOT_A_REQUEST_LABEL.fullmatch, labels), None)
-    if label and not any(map(_REQUEST_LABEL.search, labels)):
+    kinds = KindMap().deciding(labels_of(entry.thread))
+    label = next((label for label, kind in kinds.items() if kind in (Kind.BUG, Kind.QUESTION)), None)
+    if label and Kind.FEATURE not in map(KindMap().kind_of, labels_of(entry.thread)):
         return replace(Member.of(entry), origin=Origin.MISLABELLED, label=label)
     return Member.of(entry)
 

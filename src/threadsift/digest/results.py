@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from threadsift.core.labels import Kind
 from threadsift.digest.cards import Card
@@ -71,6 +72,12 @@ class Digest:
     repeats: int = 0  # threads that the sources held more than once, and that count once
     filters: Filters = Filters()
     hidden: tuple[int, ...] = (0, 0, 0)  # by the filters, of `requests`, `buried` and `team`
+    gaps: tuple[str, ...] = ()  # a sentence for each live source that was read only in part
+    votes_as_of: datetime | None = None  # when the oldest votes of live sources' open threads were read
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.gaps)
 
     @property
     def filtered_out(self) -> int:

@@ -139,7 +139,8 @@ def headline(digest: Digest) -> str:
         for noun, shown, hidden in zip(_NOUNS_OF_THE_LISTS, lists(digest).values(), digest.hidden, strict=True)
         if shown or hidden
     ]
-    return f"{_joined(counts, 'and') or 'No requests'} in {counted(len(digest.entries), 'thread')}"
+    found = f"{_joined(counts, 'and') or 'No requests'} in {counted(len(digest.entries), 'thread')}"
+    return f"{found} (partial)" if digest.is_partial else found
 
 
 def caveats(digest: Digest) -> Iterator[str]:
@@ -160,6 +161,9 @@ def caveats(digest: Digest) -> Iterator[str]:
 
 def limits(digest: Digest) -> Iterator[str]:
     """The caveats that no count of kinds shows."""
+    yield from (f"This digest is partial. {gap}" for gap in digest.gaps)
+    if digest.votes_as_of:
+        yield f"Votes are as of {digest.votes_as_of:%Y-%m-%d %H:%M} UTC."
     given = digest.filters
     if narrowing := _named({"--state": given.state, "--since": given.since, "--limit": given.limit}):
         yield f"Only the threads that pass {narrowing} are counted."

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import Enum
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
@@ -69,6 +70,7 @@ class Tally:
     left_out: Counter[str] = field(default_factory=Counter)  # by filter: state, since, limit
     has_unlisted: bool = False  # the filters spared a tracker from listing all its threads
     gaps: list[str] = field(default_factory=list)  # a sentence for each sync that did not finish
+    votes_as_of: datetime | None = None  # when the oldest votes of live sources' open threads were read
     empty_sources: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     include_private: bool = False

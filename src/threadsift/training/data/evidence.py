@@ -12,7 +12,7 @@ from typing import Any
 from threadsift.core.corrections import is_predicted
 from threadsift.core.labels import Kind
 from threadsift.core.threads import Analysis, Sentence, Thread
-from threadsift.training.data.tracker_labels import KindMap, names_of
+from threadsift.core.tracker_labels import KindMap, labels_of, names_of
 
 
 class Predictions(Enum):
@@ -38,7 +38,7 @@ class Evidence:
 
     def weigh(self, thread: Thread, kinds: KindMap, predictions: Predictions) -> Thread:
         """The thread with only the labels that count. It is tallied, and not kept."""
-        self.names.update(*map(names_of, thread.labels or ()))
+        self.names.update(*map(names_of, labels_of(thread)))
         sentences = thread.sentences
         for task in ("role", "info_type"):
             sentences = self._sentences(sentences, task, predictions)
@@ -50,14 +50,14 @@ class Evidence:
             self.corrected["kind"] += bool(scores)
             return thread.kind
         if not (thread.kind and predictions is Predictions.REVIEWED):
-            labels = list(dict.fromkeys(thread.labels or ()))
-            telling = kinds.telling(labels)
-            self.unmapped.update(label for label in labels if not kinds.knows(label))
-            if len(set(telling.values())) > 1:
+            labels = labels_of(thread)
+            deciding = kinds.deciding(labels)
+            self.unmapped.update(label for label in labels if not kinds.kind_of(label))
+            if len(set(deciding.values())) > 1:
                 self.conflicting += 1
-            elif telling:
-                self.mapped.update(telling.items())
-                return next(iter(telling.values()))
+            elif deciding:
+                self.mapped.update(deciding.items())
+                return next(iter(deciding.values()))
             elif kinds.unlabelled:
                 self.by_default += 1
                 return kinds.unlabelled

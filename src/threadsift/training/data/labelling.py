@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.labels import Kind
+from threadsift.core.tracker_labels import KindMap, spelling
 from threadsift.training.data.evidence import Evidence, Predictions
-from threadsift.training.data.tracker_labels import KindMap, spelling
 
 _MOST_NAMED = 12
 _ANOTHER_PAIR = re.compile(rf"=\s*(?:{'|'.join(Kind)}|none)[\s,;]", re.IGNORECASE)
