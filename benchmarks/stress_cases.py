@@ -196,7 +196,7 @@ def cases(count: int) -> list[Case]:
         Case("cell a character over", lambda: as_csv("x" * (cell + 1)), "refused"),
         Case("JSON record of 40 MB", lambda: _one(body="x" * cell), over),
         Case("JSON nested 900 deep", lambda: _deep_document(448), "judged"),
-        Case("JSON nested 100,000 deep", lambda: _deep_document(50_000), "judged"),
+        Case("JSON nested 100,000 deep", lambda: _deep_document(50_000), "refused"),
     ]
     for depth in (100, 101):
         nested = "".join(f"{'  ' * level}- I want it.\n{'>' * level} So do I.\n" for level in range(1, depth + 1))

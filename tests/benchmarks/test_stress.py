@@ -147,15 +147,12 @@ def test_odd_counts(record, reactions, jsonl):
 @pytest.mark.parametrize("odd", ["[" * 100_000 + '"]\\""' + "]" * 100_000, "7" * 100_000], ids=["deep", "number"])
 @pytest.mark.parametrize("frame", ["{}\n{}\n{}\n", "[{},\n{},\n{}]", '{{"issues": [{},\n{},\n{}]}}'])
 @pytest.mark.parametrize("padding", [0, 200_000])
-def test_json_past_a_limit_costs_only_that_part(odd, frame, padding, file_of):
+def test_json_past_a_limit_is_refused_after_what_came_before(odd, frame, padding, file_of):
     record = f'{{"title": "Odd", "padding": "{" " * padding}", "extra": {odd}, "body": "Kept"}}'
-    tally = Tally()
-    first, kept, last = read(
-        file_of(frame.format(json.dumps(cases.BEFORE), record, json.dumps(cases.AFTER))), tally=tally
-    )
-    assert ([first.title, last.title], kept.body) == (ORDINARY, "Kept")
-    (warning,) = tally.warnings
-    assert "left out a part of the record on line 2" in warning
+    threads = read(file_of(frame.format(json.dumps(cases.BEFORE), record, json.dumps(cases.AFTER))))
+    assert next(threads).title == cases.BEFORE["title"]
+    with pytest.raises(ThreadsiftError, match=r"line 2.*nested too deeply, or holds a huge number"):
+        next(threads)
 
 
 def test_a_stray_cell_is_passed_over_or_refused(tmp_path):

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from threadsift.core.dates import seconds_of
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.extras import needing_extra
 from threadsift.sources.parsing.fields import text_at
 from threadsift.sources.remote.access import Login
 from threadsift.sources.remote.faults import AccessError, MissingError, QuotaError, TrackerError, UnreachableError
-from threadsift.sources.selection import seconds_of
 from threadsift.sources.trackers.github.client import GitHub, default_api
 
 APP_ID, APP_KEY = "THREADSIFT_APP_ID", "THREADSIFT_APP_KEY"

@@ -11,11 +11,11 @@ from threadsift.bot.open_issues import OpenIssues
 from threadsift.bot.policy import Issue, Reason
 from threadsift.bot.repository import Repository, is_same_text
 from threadsift.bot.settings import Settings
+from threadsift.core.dates import seconds_of
 from threadsift.core.labels import Kind
 from threadsift.core.threads import Analysis
 from threadsift.digest import Entry
 from threadsift.model.analyzer import Analyzer
-from threadsift.sources.selection import seconds_of
 
 LOOK_BACK_SECONDS = 7 * 86_400
 

@@ -7,7 +7,7 @@ from threadsift.bot.alerts import issues_of
 from threadsift.bot.backlog import demand
 from threadsift.bot.summaries import deeds
 from threadsift.bot.triage import LOOK_BACK_SECONDS, Triage
-from threadsift.sources.selection import seconds_of
+from threadsift.core.dates import seconds_of
 from threadsift.store import Store, alerts, deliveries, sweeps
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
 from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import finding
 from threadsift.digest.cards import card_of
 from threadsift.digest.demand import Team, demand_of
-from threadsift.digest.entries import Entry, moment
+from threadsift.digest.entries import Entry
 from threadsift.digest.grouping import group
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.results import Digest, Request

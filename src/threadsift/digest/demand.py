@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from threadsift.core.dates import moment
 from threadsift.core.labels import InfoType
 from threadsift.core.threads import Post
 from threadsift.digest import cues
-from threadsift.digest.entries import Entry, Line, moment
+from threadsift.digest.entries import Entry, Line
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Quote
 from threadsift.text.bots import is_automatic

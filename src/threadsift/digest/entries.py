@@ -4,8 +4,9 @@ import sys
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 
+from threadsift.core.dates import moment
 from threadsift.core.labels import InfoType, Kind, Role
 from threadsift.core.threads import Analysis, Part, Post, Sentence
 from threadsift.text.templates import without_prefix
@@ -82,15 +83,6 @@ class Entry:
             if line.part != "title" and line.part > 0:
                 by_part.setdefault(line.part, []).append(line)
         return by_part
-
-
-def moment(written: str | None) -> datetime | None:
-    """None unless the date is in ISO 8601. One with no zone is taken for UTC."""
-    try:
-        parsed = datetime.fromisoformat(written or "")
-    except ValueError:
-        return None
-    return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
 
 
 def _order(part: Part, offset: int) -> tuple[int, int]:

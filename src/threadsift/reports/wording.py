@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
 from threadsift.core.plurals import counted
 from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request
-from threadsift.digest.entries import moment
 
 SECTION_NAMES = {
     "asks": "Ask",

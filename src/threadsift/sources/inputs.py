@@ -9,6 +9,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from typing import TypedDict
 
+from threadsift.core.dates import moment
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.threads import Thread
 from threadsift.sources.reading import DateOrder, Hints, Tally, source_name
@@ -156,5 +157,4 @@ def moment_meant(text: str) -> datetime:
         raise ValueError(f"{text!r} can mean {' or '.join(sorted(dates))}. Write it in that form")
     if not dates:
         raise ValueError(f"{text!r} is neither a date such as 2025-03-31 nor a span: 12h, 7d, 2w, 6mo or 1y")
-    moment = datetime.fromisoformat(dates.pop())
-    return moment.replace(tzinfo=moment.tzinfo or UTC)
+    return moment(dates.pop()) or now

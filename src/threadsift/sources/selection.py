@@ -3,16 +3,15 @@
 import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
 
+from threadsift.core.dates import seconds_of
 from threadsift.core.plurals import counted
 from threadsift.core.threads import Thread
 from threadsift.sources.reading import Tally
 
 State = Literal["open", "closed", "all"]
-
-_DAY = 86_400
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,25 +32,13 @@ class Selection:
 
     @property
     def since_seconds(self) -> int | None:
-        return _seconds(self.since) if self.since else None
+        return seconds_of(self.since.isoformat()) if self.since else None
 
 
 def selected(threads: Iterable[Thread], selection: Selection, tally: Tally) -> Iterator[Thread]:
     """In the order given."""
     passed = _passing(threads, selection, tally)
     return _latest(passed, selection.limit, tally) if selection.limit else passed
-
-
-def seconds_of(date: str | None) -> int | None:
-    """An ISO date in seconds since 1970. A day without a time counts by its end."""
-    try:
-        return _seconds(datetime.fromisoformat(date)) + (_DAY - 1 if len(date) <= 10 else 0) if date else None
-    except (ValueError, OverflowError):
-        return None
-
-
-def _seconds(moment: datetime) -> int:
-    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
 
 def _last_active(thread: Thread) -> int | None:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from threadsift.core.dates import moment
 from threadsift.core.threads import Post
 from threadsift.digest import Digest, Entry, Member, Origin, Quote, Request, Team, brief_of
-from threadsift.digest.entries import moment
 from threadsift.reports import wording
 from threadsift.reports.categories import categories
 from threadsift.reports.page.posts import pieces

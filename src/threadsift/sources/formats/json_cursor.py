@@ -3,11 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from threadsift.core.errors import SourceError
-from threadsift.sources.formats.json_pruning import DEEPEST_KEPT, LONGEST_NUMBER, pruned
 from threadsift.sources.reading import Origin
 
 _LONGEST_LITERAL = 32  # a value cut by the end of the buffer fails this close to the end, unless it is a string
@@ -20,7 +18,6 @@ class Cursor:
     def __init__(self, chunks: Iterator[str], origin: Origin) -> None:
         self._chunks, self._origin = chunks, origin
         self._buffer, self._position, self._end = "", 0, 0
-        self._is_pruned = False
         self.line = 1
 
     def peek(self) -> str:
@@ -40,7 +37,6 @@ class Cursor:
     def look(self, longest: int | None = None) -> Any:
         """The next value, without moving past it. None if it is longer than `longest`."""
         self.peek()
-        self._is_pruned = False
         while True:
             try:
                 value, self._end = _DECODER.raw_decode(self._buffer, self._position)
@@ -51,7 +47,7 @@ class Cursor:
                 if not (is_at_end and self._read_more()):
                     raise self._syntax_error(fault) from None
             except (RecursionError, ValueError):
-                return self._look_pruned(longest)
+                raise self.error("this record is nested too deeply, or holds a huge number. Remove it.") from None
             else:
                 may_go_on = type(value) in (int, float) and self._end > len(self._buffer) - _LONGEST_LITERAL
                 if not (may_go_on and self._read_more()):
@@ -59,11 +55,6 @@ class Cursor:
 
     def accept(self) -> None:
         """Move past the value that `look` gave."""
-        if self._is_pruned:
-            self._origin.warn(
-                f"left out a part of the record on line {self.line}: what is nested over {DEEPEST_KEPT} deep, "
-                f"or a number of over {LONGEST_NUMBER:,} digits."
-            )
         self._move(self._end)
 
     def items(self, closing: str = "]") -> Iterator[None]:
@@ -92,18 +83,6 @@ class Cursor:
 
     def error(self, problem: str) -> SourceError:
         return self._origin.error(self.line, problem)
-
-    def _look_pruned(self, longest: int | None) -> Any:
-        with suppress(RecursionError, ValueError):
-            while not (found := pruned(self._buffer, self._position)):
-                if longest and len(self._buffer) - self._position > longest:
-                    return None
-                if not self._read_more():
-                    break
-            else:
-                self._end, self._is_pruned = found[1], True
-                return _DECODER.decode(found[0])
-        raise self.error("this record is not valid JSON, and is nested too deeply or holds a huge number. Remove it.")
 
     def _cut_short(self) -> SourceError:
         end = self.line + self._buffer.rstrip().count("\n", self._position)

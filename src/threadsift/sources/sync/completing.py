@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from threadsift.core.dates import seconds_of
 from threadsift.sources.remote.tracker import CommentPage, Tracker, TrackerWithFeed
-from threadsift.sources.selection import seconds_of
 from threadsift.sources.syncing import Watcher
 from threadsift.store.mirror import Mirror
 from threadsift.store.view import View

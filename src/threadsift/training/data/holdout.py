@@ -4,8 +4,8 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
+from threadsift.core.dates import moment
 from threadsift.core.threads import Thread
 
 _SHARE = 0.15
@@ -46,7 +46,7 @@ def _ages(threads: Sequence[Thread]) -> dict[int, float]:
         projects[thread.project].append(index)
     ages: dict[int, float] = {}
     for indices in projects.values():
-        dates = {index: date for index in indices if (date := _opened(threads[index]))}
+        dates = {index: date for index in indices if (date := moment(threads[index].created_at))}
         numbers = {index: int(number[0]) for index in indices if (number := _NUMBER.search(threads[index].id))}
         if len(numbers) == len(indices):
             indices.sort(key=numbers.__getitem__)
@@ -54,14 +54,6 @@ def _ages(threads: Sequence[Thread]) -> dict[int, float]:
             indices.sort(key=dates.__getitem__)
         ages |= {index: (place + 0.5) / len(indices) for place, index in enumerate(reversed(indices))}
     return ages
-
-
-def _opened(thread: Thread) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(thread.created_at or "")
-    except ValueError:
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def _parted(threads: Sequence[Thread], held: set[int]) -> tuple[list[Thread], list[Thread]]:

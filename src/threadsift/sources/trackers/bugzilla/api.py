@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import httpx
 
+from threadsift.core.dates import seconds_of
 from threadsift.sources.parsing.dates import from_epoch
 from threadsift.sources.parsing.fields import Record, at, count_at, records_at, text_at
 from threadsift.sources.reading import Tally
@@ -12,7 +13,6 @@ from threadsift.sources.remote.access import login_from, origin_of, path_within,
 from threadsift.sources.remote.faults import AccessError, MissingError, TrackerError
 from threadsift.sources.remote.http import Answer, Http
 from threadsift.sources.remote.tracker import Fit, Page, Tracker, content_of
-from threadsift.sources.selection import seconds_of
 from threadsift.sources.trackers.bugzilla.export import bug_thread
 from threadsift.store.rows import Content, Listed, Pending
 from threadsift.store.trackers import Identity

@@ -9,13 +9,13 @@ from urllib.parse import quote
 
 import httpx
 
+from threadsift.core.dates import seconds_of
 from threadsift.sources.parsing.fields import Record, at, count_at, date_at, records_at, text_at
 from threadsift.sources.reading import Tally
 from threadsift.sources.remote.access import login_from, origin_of, path_within, site_in
 from threadsift.sources.remote.faults import AccessError, MissingError
 from threadsift.sources.remote.http import Answer, Http
 from threadsift.sources.remote.tracker import Fit, Page, Tracker, content_of
-from threadsift.sources.selection import seconds_of
 from threadsift.sources.trackers.discourse.export import topic_thread
 from threadsift.store.rows import Content, Listed, Pending
 from threadsift.store.trackers import Identity

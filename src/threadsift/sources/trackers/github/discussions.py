@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from threadsift.core.dates import seconds_of
 from threadsift.core.errors import SourceError
 from threadsift.sources.parsing.fields import Record, at, count_at, records_at, text_at
 from threadsift.sources.reading import Tally
 from threadsift.sources.remote.faults import AccessError, MissingError
 from threadsift.sources.remote.tracker import Fit, Page, Tracker, content_of
-from threadsift.sources.selection import seconds_of
 from threadsift.sources.trackers.github import queries
 from threadsift.sources.trackers.github.client import GitHub
 from threadsift.sources.trackers.github.graphql import node_thread

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import httpx
 
+from threadsift.core.dates import seconds_of
 from threadsift.core.errors import SourceError
 from threadsift.sources.parsing.dates import from_epoch
 from threadsift.sources.parsing.fields import Record, count_at, issue_address, text_at
@@ -12,7 +13,6 @@ from threadsift.sources.reading import Tally
 from threadsift.sources.remote.faults import MissingError
 from threadsift.sources.remote.http import Answer
 from threadsift.sources.remote.tracker import CommentPage, Fit, Page, TrackerWithFeed, content_of
-from threadsift.sources.selection import seconds_of
 from threadsift.sources.trackers.github import rest
 from threadsift.sources.trackers.github.client import GitHub
 from threadsift.store.rows import Comment, Content, Listed, Pending

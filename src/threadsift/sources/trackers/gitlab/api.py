@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import httpx
 
+from threadsift.core.dates import seconds_of
 from threadsift.sources.parsing.dates import from_epoch
 from threadsift.sources.parsing.fields import Record, count_at, text_at
 from threadsift.sources.reading import Tally
@@ -14,7 +15,6 @@ from threadsift.sources.remote.access import login_from, origin_of, path_within,
 from threadsift.sources.remote.faults import AccessError, MissingError
 from threadsift.sources.remote.http import Http
 from threadsift.sources.remote.tracker import Fit, Page, Tracker, content_of
-from threadsift.sources.selection import seconds_of
 from threadsift.sources.trackers.gitlab import export as gitlab
 from threadsift.store.rows import Content, Listed, Pending
 from threadsift.store.trackers import Identity

@@ -10,6 +10,7 @@ from typing import Any
 
 import httpx
 
+from threadsift.core.dates import seconds_of
 from threadsift.core.labels import Markup
 from threadsift.sources.parsing.fields import Record, at, count_at, date_at, records_at, text_at
 from threadsift.sources.reading import Tally
@@ -17,7 +18,6 @@ from threadsift.sources.remote.access import login_from, origin_of, path_within,
 from threadsift.sources.remote.faults import AccessError, MissingError, TrackerError
 from threadsift.sources.remote.http import Answer, Http
 from threadsift.sources.remote.tracker import Fit, Page, Tracker, content_of
-from threadsift.sources.selection import seconds_of
 from threadsift.sources.trackers.jira import rest
 from threadsift.store.rows import Content, Listed, Pending
 from threadsift.store.trackers import Identity
