@@ -15,7 +15,7 @@ from benchmarks.analyzed import analyzed, parser_for
 from threadsift import Analyzer, Kind
 from threadsift.core.records import from_record
 from threadsift.digest import Entry, Member, SimilarThreads, with_templates_marked
-from threadsift.digest.grouping import group
+from threadsift.digest.grouping.same import group
 
 NEAREST = 5
 

@@ -6,7 +6,7 @@ from tests.made_up import thread
 from threadsift.digest import Entry, Member, SimilarThreads, with_templates_marked, words
 from threadsift.digest.closeness import Closeness
 from threadsift.digest.documents import Document
-from threadsift.digest.grouping import group
+from threadsift.digest.grouping.same import group
 from threadsift.model.meaning import meanings_of
 
 

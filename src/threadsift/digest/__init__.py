@@ -3,24 +3,29 @@
 from threadsift.digest.brief import Brief, brief_of
 from threadsift.digest.building import make_digest
 from threadsift.digest.cards import Card, card_of
+from threadsift.digest.decisions import Address, Decisions
 from threadsift.digest.demand import Demand, Team, demand_of
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.filtering import filtered
-from threadsift.digest.grouping import Related
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Excerpt, Quote
-from threadsift.digest.results import Digest, Filters, Request
+from threadsift.digest.results import Digest, Filters, Likely, Related, Request, Theme, Topic
 from threadsift.digest.similar import Match, SimilarThreads
+from threadsift.digest.similarity.hits import Hit, Verdict
 from threadsift.digest.templates import with_templates_marked
 
 __all__ = [
+    "Address",
     "Brief",
     "Card",
+    "Decisions",
     "Demand",
     "Digest",
     "Entry",
     "Excerpt",
     "Filters",
+    "Hit",
+    "Likely",
     "Line",
     "Match",
     "Member",
@@ -30,6 +35,9 @@ __all__ = [
     "Request",
     "SimilarThreads",
     "Team",
+    "Theme",
+    "Topic",
+    "Verdict",
     "brief_of",
     "card_of",
     "demand_of",

@@ -8,9 +8,11 @@ from threadsift.core.labels import Kind
 from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import finding
 from threadsift.digest.cards import card_of
+from threadsift.digest.decisions import Decisions
 from threadsift.digest.demand import Team, demand_of
 from threadsift.digest.entries import Entry
-from threadsift.digest.grouping import group
+from threadsift.digest.grouping.levels import levels
+from threadsift.digest.grouping.same import group
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.results import Digest, Request
 from threadsift.digest.templates import is_only_template, with_templates_marked
@@ -24,7 +26,13 @@ _FACTS: dict[str, Callable[[Thread], object]] = {
 
 
 def make_digest(
-    analyses: Iterable[Analysis], judge: finding.Judge, maintainers: Iterable[str] = (), jobs: int | None = None
+    analyses: Iterable[Analysis],
+    judge: finding.Judge,
+    maintainers: Iterable[str] = (),
+    jobs: int | None = None,
+    *,
+    decisions: Decisions | None = None,
+    one_product: bool = False,
 ) -> Digest:
     """`judge` is `Analyzer.analyze`. It reads each ask from a comment or a review once more, alone."""
     latest: dict[object, Entry] = {}
@@ -49,7 +57,9 @@ def make_digest(
     team = Team(maintainers)
     requests = sorted(_requests(members, judged, team, jobs), key=lambda request: request.demand.rank, reverse=True)
     lists: dict[str, list[Request]] = {"requests": [], "buried": [], "team": []}
-    for request in sorted(requests, key=lambda request: bool(request.is_closed)):
+    requests.sort(key=lambda request: bool(request.is_closed))
+    requests, topics, themes, likely = levels(requests, judged, team, jobs)
+    for request in requests:
         lists[_list_for(request, team)].append(request)
     return Digest(
         requests=tuple(lists["requests"]),
@@ -60,6 +70,9 @@ def make_digest(
         doubted=tuple(entry for entry in doubted if entry.title),
         askless=tuple(entry for entry in doubted if not entry.title),
         lacking=_lacking(entries),
+        themes=themes,
+        topics=topics,
+        likely=likely,
         repeats=count - len(entries),
     )
 

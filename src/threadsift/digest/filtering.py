@@ -18,7 +18,20 @@ def filtered(digest: Digest, filters: Filters) -> Digest:
     before = digest.requests, digest.buried, digest.team
     requests, buried, team = after = [tuple(filter(is_wanted, listed))[: filters.top] for listed in before]
     hidden = tuple(count + len(was) - len(now) for count, was, now in zip(digest.hidden, before, after, strict=True))
-    return replace(digest, requests=requests, buried=buried, team=team, filters=filters, hidden=hidden)
+    shown = {*requests, *buried, *team}
+    topics = (replace(topic, requests=tuple(filter(shown.__contains__, topic.requests))) for topic in digest.topics)
+    themes = (replace(theme, requests=tuple(filter(shown.__contains__, theme.requests))) for theme in digest.themes)
+    return replace(
+        digest,
+        requests=requests,
+        buried=buried,
+        team=team,
+        topics=tuple(topic for topic in topics if topic.requests),
+        themes=tuple(themes),
+        likely=tuple(pair for pair in digest.likely if pair.first in shown and pair.second in shown),
+        filters=filters,
+        hidden=hidden,
+    )
 
 
 def _is_about(member: Member, subject: str) -> bool:

@@ -9,10 +9,17 @@ from threadsift.core.labels import Kind
 from threadsift.digest.cards import Card
 from threadsift.digest.demand import Demand
 from threadsift.digest.entries import Entry
-from threadsift.digest.grouping import Related
 from threadsift.digest.members import Member
 
 UNSURE_BELOW = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    """The first member of another request that is close, and is not the same."""
+
+    member: Member
+    similarity: float
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,6 +28,8 @@ class Request:
     related: tuple[Related, ...]
     demand: Demand
     card: Card
+    topic: str | None = None  # the name of one of `Digest.topics`; None for a request that is near no other
+    theme: str | None = None  # likewise; None in a digest too small to have themes
 
     @property
     def lead(self) -> Member:
@@ -46,6 +55,38 @@ class Request:
         return self.score < UNSURE_BELOW
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Topic:
+    """Two or more near requests, which an owner would consider together."""
+
+    name: str
+    requests: tuple[Request, ...]  # ranked, the open ones first; those that the filters left
+    size: int  # how many it has without the filters
+    demand: Demand  # for those that are not closed, or for all if all are; a person counts once
+    theme: str | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Theme:
+    """An area of the product."""
+
+    name: str
+    requests: tuple[Request, ...]  # ranked, the open ones first; those that the filters left
+    size: int  # how many it has without the filters
+    demand: Demand  # for those that are not closed, or for all if all the digest's are; a person counts once
+    share: float  # of all themes' people and votes
+    bugs: tuple[Entry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Likely:
+    """Two requests that may be one, for a person to decide."""
+
+    first: Request
+    second: Request
+    score: float  # the chance that they are
+
+
 @dataclass(frozen=True, slots=True)
 class Filters:
     top: int | None = None  # in each list
@@ -69,6 +110,9 @@ class Digest:
     doubted: tuple[Entry, ...]  # judged requests, but weakly and against the tracker's label
     askless: tuple[Entry, ...]  # untitled, and judged requests though no sentence asks for anything: mostly praise
     lacking: Mapping[str, int]  # "state", "dates" or "votes": how many threads come from a project that gives none
+    themes: tuple[Theme, ...] = ()  # the greatest share first
+    topics: tuple[Topic, ...] = ()  # ranked, those with an open request first
+    likely: tuple[Likely, ...] = ()  # the likeliest first
     repeats: int = 0  # threads that the sources held more than once, and that count once
     filters: Filters = Filters()
     hidden: tuple[int, ...] = (0, 0, 0)  # by the filters, of `requests`, `buried` and `team`

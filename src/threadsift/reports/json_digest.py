@@ -48,6 +48,8 @@ def _request(request: Request, rank: int) -> dict[str, Any]:
         "url": web_url(request.lead.url),
         "is_closed": request.is_closed,
         "score": round(request.score, 4),
+        "topic": request.topic,
+        "theme": request.theme,
         "demand": {
             "people": demand.people,
             "reactions": demand.reactions,

@@ -12,18 +12,11 @@ from threadsift.digest.documents import Document
 from threadsift.digest.entries import Entry
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Quote
+from threadsift.digest.results import Related
 
 _MOST_CHECKED = 30  # wordings on each side of a merge, so that a huge group does not take quadratic time
 _LEAST_RELATED_SCORE, _LEAST_RELATED_BY_WORDS = 0.38, 0.3
 _MOST_RELATED = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Related:
-    """The first member of another request that is close, and is not the same."""
-
-    member: Member
-    similarity: float
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""How near two texts are, by their words and by their meaning."""
