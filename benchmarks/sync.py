@@ -14,7 +14,7 @@ from tests.standins import GitHub
 from threadsift import read
 
 LEAST_RATIO, MOST_REQUESTS = 10, 5
-EXAMPLES = Path(__file__).parents[1] / "examples" / "made-up-issues.jsonl"
+EXAMPLES = Path(__file__).parents[1] / "tests" / "fixtures" / "made-up-issues.jsonl"
 
 
 def fill(github: GitHub, count: int, source: Path) -> None:

@@ -32,7 +32,7 @@ def analyzer():
 
 @pytest.fixture(scope="session")
 def demo():
-    return Path(__file__).parent.parent / "examples" / "made-up-issues.jsonl"
+    return Path(__file__).parent / "fixtures" / "made-up-issues.jsonl"
 
 
 @pytest.fixture(scope="session")

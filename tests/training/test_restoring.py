@@ -11,7 +11,7 @@ from threadsift.training.export.folder import agreement
 from threadsift.training.fit import validation
 from threadsift.training.network.restoring import load_network
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "made-up-issues.jsonl"
+EXAMPLE = Path(__file__).parents[1] / "fixtures" / "made-up-issues.jsonl"
 
 
 def test_the_restored_network_answers_as_the_bundled_model_does():
