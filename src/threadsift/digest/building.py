@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
 from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import finding
+from threadsift.digest.bugs import hurting_bugs
 from threadsift.digest.cards import card_of
 from threadsift.digest.decisions import Decisions
 from threadsift.digest.demand import Team, demand_of
@@ -16,6 +18,7 @@ from threadsift.digest.grouping.same import group
 from threadsift.digest.members import Member, Origin
 from threadsift.digest.results import Digest, Request
 from threadsift.digest.templates import is_only_template, with_templates_marked
+from threadsift.digest.trends import DEFAULT_PERIOD, trends_of
 
 _LEAST_SCORE_AGAINST_A_LABEL = 0.95
 _FACTS: dict[str, Callable[[Thread], object]] = {
@@ -33,6 +36,7 @@ def make_digest(
     *,
     decisions: Decisions | None = None,
     one_product: bool = False,
+    period: timedelta = DEFAULT_PERIOD,
 ) -> Digest:
     """`judge` is `Analyzer.analyze`. It reads each ask from a comment or a review once more, alone."""
     latest: dict[object, Entry] = {}
@@ -73,6 +77,8 @@ def make_digest(
         themes=themes,
         topics=topics,
         likely=likely,
+        bugs=hurting_bugs(judged, team),
+        trends=trends_of(requests, entries, period),
         repeats=count - len(entries),
     )
 

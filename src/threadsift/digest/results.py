@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from threadsift.core.labels import Kind
+from threadsift.core.labels import Kind, Outcome
+from threadsift.digest.bugs import Bug
 from threadsift.digest.cards import Card
 from threadsift.digest.demand import Demand
 from threadsift.digest.entries import Entry
 from threadsift.digest.members import Member
+from threadsift.digest.trends import Trends
 
 UNSURE_BELOW = 0.7
 
@@ -30,6 +32,7 @@ class Request:
     card: Card
     topic: str | None = None  # the name of one of `Digest.topics`; None for a request that is near no other
     theme: str | None = None  # likewise; None in a digest too small to have themes
+    outcome: Outcome | None = None
 
     @property
     def lead(self) -> Member:
@@ -113,6 +116,8 @@ class Digest:
     themes: tuple[Theme, ...] = ()  # the greatest share first
     topics: tuple[Topic, ...] = ()  # ranked, those with an open request first
     likely: tuple[Likely, ...] = ()  # the likeliest first
+    bugs: tuple[Bug, ...] = ()  # not closed; those that hurt most people first
+    trends: Trends | None = None  # of all requests, whatever the filters; None without dates
     repeats: int = 0  # threads that the sources held more than once, and that count once
     filters: Filters = Filters()
     hidden: tuple[int, ...] = (0, 0, 0)  # by the filters, of `requests`, `buried` and `team`
@@ -122,6 +127,12 @@ class Digest:
     @property
     def is_partial(self) -> bool:
         return bool(self.gaps)
+
+    @property
+    def settled_but_open(self) -> tuple[Request, ...]:
+        """Still open, though the thread says that it was delivered or is already possible."""
+        listed = (*self.requests, *self.buried, *self.team)
+        return tuple(r for r in listed if r.is_closed is False and r.outcome in (Outcome.DELIVERED, Outcome.EXISTS))
 
     @property
     def filtered_out(self) -> int:

@@ -1,0 +1,147 @@
+"""Demand over time, from the dates of asks and voices. Votes have no dates, so they take no part."""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from threadsift.core.dates import moment
+from threadsift.digest.demand import person
+from threadsift.digest.entries import Entry
+from threadsift.text.bots import is_automatic
+
+if TYPE_CHECKING:
+    from threadsift.digest.results import Request
+
+DEFAULT_PERIOD = timedelta(days=30)
+_MOST_PERIODS = 24
+_PERIODS_COMPARED = 12
+_FEWEST_PEOPLE = 3
+_FALSE_DISCOVERIES = 0.05
+
+Level = Literal["theme", "topic", "request"]
+
+
+@dataclass(frozen=True, slots=True)
+class Trend:
+    people: tuple[int, ...]  # who asked or voiced the need in each period, oldest first
+
+    @property
+    def recent(self) -> int:
+        return self.people[-1]
+
+    @property
+    def usual(self) -> float:
+        """The mean of the periods that the last one is compared with."""
+        earlier = _earlier(self.people)
+        return sum(earlier) / max(1, len(earlier))
+
+
+@dataclass(frozen=True, slots=True)
+class Rise:
+    """More people asked in the last period than chance explains."""
+
+    level: Level
+    name: str  # a request's is its title
+    trend: Trend
+    requests: "tuple[Request, ...]"  # those asked for in the last period, by most people first
+    is_new: bool  # nobody had asked before it
+
+
+@dataclass(frozen=True, slots=True)
+class Trends:
+    until: datetime  # the newest post
+    period: timedelta
+    overall: Trend
+    themes: Mapping[str, Trend]
+    topics: Mapping[str, Trend]
+    rising: tuple[Rise, ...]  # the surest first
+    new: "tuple[Request, ...]"  # first asked for in the last period, ranked; none if there is no earlier period
+
+    @property
+    def starts(self) -> list[datetime]:
+        """Of the periods. The last one ends at `until`."""
+        return [self.until - back * self.period for back in range(len(self.overall.people), 0, -1)]
+
+
+class _Ask(NamedTuple):
+    age: int  # in whole periods before the newest post
+    who: Hashable
+    request: "Request"
+
+
+def trends_of(requests: "Sequence[Request]", entries: Iterable[Entry], period: timedelta) -> Trends | None:
+    """None where no ask has a date."""
+    posts = (post for entry in entries for post in (entry.thread, *entry.thread.comments) if not is_automatic(post))
+    tomorrow = datetime.now(UTC) + timedelta(days=1)  # a mistyped year must not become the present
+    until = max((date for post in posts if (date := moment(post.created_at)) and date < tomorrow), default=None)
+    asks = [ask for request in requests for ask in _asks(request, until, period)] if until else []
+    if not (until and asks):
+        return None
+    count = min(_MOST_PERIODS, max(ask.age for ask in asks) + 1)
+    groups: dict[tuple[Level, Hashable], list[_Ask]] = {}
+    for ask in asks:
+        request = ask.request
+        groups.setdefault(("topic", request.topic) if request.topic else ("request", request), []).append(ask)
+        if request.theme:
+            groups.setdefault(("theme", request.theme), []).append(ask)
+
+    def by_name(level: Level) -> dict[str, Trend]:
+        names = dict.fromkeys(filter(None, (getattr(request, level) for request in requests)))
+        return {name: Trend(_distinct(groups.get((level, name), ()), count, "who")) for name in names}
+
+    older = {ask.request for ask in asks if ask.age}
+    new = dict.fromkeys(ask.request for ask in asks if older and ask.request not in older)
+    overall = Trend(_distinct(asks, count, "who"))
+    rising = tuple(_rising(groups, overall)) if older else ()
+    return Trends(until, period, overall, by_name("theme"), by_name("topic"), rising, tuple(new))
+
+
+def _asks(request: "Request", until: datetime, period: timedelta) -> Iterator[_Ask]:
+    for source in (*request.members, *request.demand.voices):
+        if (date := moment(source.post.created_at)) and date <= until:
+            yield _Ask((until - date) // period, person(source.post.author or "") or source.entry, request)
+
+
+def _distinct(asks: Iterable[_Ask], count: int, field: Literal["who", "request"]) -> tuple[int, ...]:
+    seen: list[set[object]] = [set() for _ in range(count)]
+    for ask in asks:
+        if ask.age < count:
+            seen[-1 - ask.age].add(getattr(ask, field))
+    return tuple(map(len, seen))
+
+
+def _earlier(counts: Sequence[int]) -> Sequence[int]:
+    return counts[-1 - _PERIODS_COMPARED : -1]
+
+
+def _rising(groups: Mapping[tuple[Level, Hashable], list[_Ask]], overall: Trend) -> Iterator[Rise]:
+    """A binomial test of each group, with the Benjamini-Hochberg correction for how many were tested."""
+    count, earlier = len(overall.people), _earlier(overall.people)
+    # A group must outgrow both its own past and the whole source, which grows with the product.
+    share = max(1 / (len(earlier) + 1), overall.recent / max(1, overall.recent + sum(earlier)))
+    tested = []
+    for (level, _), asks in groups.items():
+        counts = people = _distinct(asks, count, "who")
+        if level == "theme":  # one busy thread is news of its topic, and not of a whole theme
+            counts = tuple(map(min, people, _distinct(asks, count, "request")))
+        if (total := counts[-1] + sum(_earlier(counts))) >= _FEWEST_PEOPLE:
+            chance = _chance_of_at_least(counts[-1], total, share) if counts[-1] >= _FEWEST_PEOPLE else 1.0
+            tested.append((chance, level, asks, people))
+    tested.sort(key=lambda test: test[0])
+    passing = (place for place, test in enumerate(tested, 1) if test[0] <= _FALSE_DISCOVERIES * place / len(tested))
+    for _, level, asks, people in tested[: max(passing, default=0)]:
+        recent = [ask.request for ask in asks if not ask.age]
+        requests = sorted(dict.fromkeys(recent), key=recent.count, reverse=True)
+        name = requests[0].title if level == "request" else getattr(requests[0], level)
+        yield Rise(level, name, Trend(people), tuple(requests), is_new=len(recent) == len(asks))
+
+
+def _chance_of_at_least(hits: int, trials: int, share: float) -> float:
+    if share == 1:
+        return 1.0
+    ways = (math.lgamma(trials + 1) - math.lgamma(k + 1) - math.lgamma(trials - k + 1) for k in range(hits, trials + 1))
+    return sum(
+        math.exp(log + k * math.log(share) + (trials - k) * math.log1p(-share)) for k, log in enumerate(ways, hits)
+    )
