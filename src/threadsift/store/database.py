@@ -56,8 +56,12 @@ def open_store() -> Iterator[Store]:
     with _explained(path), ExitStack() as stack:
         with _preparing(path):
             create_private(path)  # SQLite gives its journal the same permissions
+            size = path.stat().st_size
             connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
             store = Store(path, stack.enter_context(closing(connection)))
+            # SQLite notices a missing page, but reads the rest of a cut one as zeros.
+            if size % store.execute("PRAGMA page_size").fetchone()[0]:
+                raise _damaged(path)
             for setting in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
                 store.execute(f"PRAGMA {setting}")
             _migrate(store)
@@ -101,12 +105,16 @@ def _migrate(store: Store) -> None:
             store.execute(f"PRAGMA user_version = {number}")
 
 
+def _damaged(path: Path) -> UnusableStoreError:
+    return UnusableStoreError(f"The store {path} is damaged. Run: threadsift store --clear")
+
+
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.DatabaseError, OSError) as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise UnusableStoreError(f"The store {path} is damaged. Run: threadsift store --clear") from None
+            raise _damaged(path) from None
         reason = error.strerror if isinstance(error, OSError) else error
         raise StoreError(f"Cannot use the store {path}: {reason}. Set {FOLDER_VARIABLE} to another folder.") from None

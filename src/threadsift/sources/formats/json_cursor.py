@@ -47,6 +47,8 @@ class Cursor:
                 if not (is_at_end and self._read_more()):
                     raise self._syntax_error(fault) from None
             except (RecursionError, ValueError):
+                if longest:  # it may be a wrapper, with sound records before that part
+                    return None
                 raise self.error("this record is nested too deeply, or holds a huge number. Remove it.") from None
             else:
                 may_go_on = type(value) in (int, float) and self._end > len(self._buffer) - _LONGEST_LITERAL
