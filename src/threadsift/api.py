@@ -42,7 +42,7 @@ def sift(
 ) -> "Digest":
     """What people ask for in files, folders, "owner/repo" on GitHub or trackers' URLs, grouped and ranked."""
     from threadsift.digest import Filters, filtered, make_digest
-    from threadsift.digest.demand import strangers
+    from threadsift.digest.cards.demand import strangers
     from threadsift.reports.presented import Digest
 
     if (top is not None and top < 1) or not 0 <= (min_score or 0) <= 1:

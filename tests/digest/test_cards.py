@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.made_up import thread
 from threadsift import Kind, Markup, Role
 from threadsift.digest import Entry, Member, brief_of, card_of
-from threadsift.digest.sequels import code_after, list_after
+from threadsift.digest.cards.attachments import code_after, list_after
 
 ASK = "«intent|Please put tabs above the editor.»"
 

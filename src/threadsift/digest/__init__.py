@@ -1,18 +1,20 @@
 """From analyses to what a reader wants to know. Nothing here reads a source or writes a result."""
 
-from threadsift.digest.brief import Brief, brief_of
+from threadsift.digest.asks.members import Member, Origin
+from threadsift.digest.asks.templates import with_templates_marked
 from threadsift.digest.building import make_digest
-from threadsift.digest.cards import Card, card_of
+from threadsift.digest.cards.brief import Brief, brief_of
+from threadsift.digest.cards.card import Card, card_of
+from threadsift.digest.cards.demand import Demand, Team, demand_of
+from threadsift.digest.cards.outcome import outcome_of
+from threadsift.digest.cards.sentences import sentence_labels
 from threadsift.digest.decisions import Address, Decisions
-from threadsift.digest.demand import Demand, Team, demand_of
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.filtering import filtered
-from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Excerpt, Quote
 from threadsift.digest.results import Digest, Filters, Likely, Related, Request, Theme, Topic
 from threadsift.digest.similar import Match, SimilarThreads
 from threadsift.digest.similarity.hits import Hit, Verdict
-from threadsift.digest.templates import with_templates_marked
 
 __all__ = [
     "Address",
@@ -43,5 +45,7 @@ __all__ = [
     "demand_of",
     "filtered",
     "make_digest",
+    "outcome_of",
+    "sentence_labels",
     "with_templates_marked",
 ]

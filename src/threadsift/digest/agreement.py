@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from threadsift.digest import paraphrases
+from threadsift.digest.asks.members import Member
 from threadsift.digest.closeness import Closeness, Neighbour
 from threadsift.digest.documents import Document
 from threadsift.digest.gists import Gist
-from threadsift.digest.members import Member
 from threadsift.digest.sameness import contradict, say_the_same
 
 _NEIGHBOURS, _POSSIBLE_RIVALS = 10, 5

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from threadsift.core.labels import Kind
-from threadsift.digest.demand import Demand, Team, demand_of
+from threadsift.digest.asks.members import Member
+from threadsift.digest.cards.demand import Demand, Team, demand_of
 from threadsift.digest.entries import Entry
-from threadsift.digest.members import Member
 
 _LEAST_PEOPLE_AND_VOTES = 2
 

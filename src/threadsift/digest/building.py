@@ -1,26 +1,24 @@
 """From analyses to the digest."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from datetime import timedelta
 
 from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
 from threadsift.core.threads import Analysis, Thread
-from threadsift.digest import finding
+from threadsift.digest.asks import finding
+from threadsift.digest.asks.members import Member, precedence
+from threadsift.digest.asks.templates import is_only_template, with_templates_marked
 from threadsift.digest.bugs import hurting_bugs
-from threadsift.digest.cards import card_of
+from threadsift.digest.cards.card import card_of
+from threadsift.digest.cards.demand import Team, demand_of, list_for
 from threadsift.digest.decisions import Decisions
-from threadsift.digest.demand import Team, demand_of
 from threadsift.digest.entries import Entry
 from threadsift.digest.grouping.levels import levels
 from threadsift.digest.grouping.same import group
-from threadsift.digest.members import Member, Origin
 from threadsift.digest.results import Digest, Request
-from threadsift.digest.templates import is_only_template, with_templates_marked
 from threadsift.digest.trends import DEFAULT_PERIOD, trends_of
 
-_LEAST_SCORE_AGAINST_A_LABEL = 0.95
 _FACTS: dict[str, Callable[[Thread], object]] = {
     "state": lambda thread: thread.is_closed,
     "dates": lambda thread: moment(thread.created_at),
@@ -57,14 +55,14 @@ def make_digest(
         else:
             judged.append(entry)
 
-    members, doubted = _members(judged, judge)
+    members, doubted = finding.members_of(judged, judge)
     team = Team(maintainers)
     requests = sorted(_requests(members, judged, team, jobs), key=lambda request: request.demand.rank, reverse=True)
     lists: dict[str, list[Request]] = {"requests": [], "buried": [], "team": []}
     requests.sort(key=lambda request: bool(request.is_closed))
     requests, topics, themes, likely = levels(requests, judged, team, jobs)
     for request in requests:
-        lists[_list_for(request, team)].append(request)
+        lists[list_for(request.members, request.demand, team)].append(request)
     return Digest(
         requests=tuple(lists["requests"]),
         buried=tuple(lists["buried"]),
@@ -89,29 +87,11 @@ def _identity(thread: Thread) -> object:
     return thread.project, thread.id, content
 
 
-def _members(entries: Sequence[Entry], judge: finding.Judge) -> tuple[list[Member], list[Entry]]:
-    members = finding.sentence_asks(entries, judge)
-    first_asks = {member.entry: member for member in reversed(members) if member.origin is Origin.FEEDBACK}
-    doubted, taken = [], set()
-    for entry in (entry for entry in entries if entry.kind == Kind.FEATURE):
-        member = finding.whole_thread(entry)
-        if member.origin is Origin.MISLABELLED and member.score < _LEAST_SCORE_AGAINST_A_LABEL:
-            doubted.append(entry)
-        elif first_ask := first_asks.get(entry):
-            taken.add(first_ask)
-            members.append(replace(member, ask=first_ask.ask, score=max(member.score, first_ask.score)))
-        elif request := member if entry.title else finding.untitled_request(member):
-            members.append(request)
-        else:
-            doubted.append(entry)
-    return [member for member in members if member not in taken], doubted
-
-
 def _requests(members: Sequence[Member], entries: Sequence[Entry], team: Team, jobs: int | None) -> Iterable[Request]:
     asking = {member.entry for member in members if member.ask is None}
     own_members: dict[str, list[Member]] = {}
     background: dict[str, list[Entry]] = {}
-    for member in sorted(members, key=_precedence):
+    for member in sorted(members, key=precedence):
         own_members.setdefault(member.entry.project, []).append(member)
     for entry in entries:
         if entry not in asking:
@@ -120,27 +100,6 @@ def _requests(members: Sequence[Member], entries: Sequence[Entry], team: Team, j
     groups = [found for project, own in own_members.items() for found in group(own, background.get(project, ()), jobs)]
     for found in sorted(groups, key=lambda found: place[found.members[0].entry]):
         yield Request(found.members, found.related, demand_of(found.members, team), card_of(found.members))
-
-
-def _precedence(member: Member) -> tuple[object, ...]:
-    """Who leads a request: a whole thread, an open one, the most supported, the oldest."""
-    created = moment(member.post.created_at)
-    return (
-        member.origin in (Origin.COMMENT, Origin.FEEDBACK),
-        bool(member.is_closed),
-        -(member.post.reactions or 0),
-        -len(member.entry.thread.comments),
-        created.timestamp() if created else float("inf"),
-    )
-
-
-def _list_for(request: Request, team: Team) -> str:
-    """A task becomes a request once somebody outside the team asks for it too."""
-    is_buried = all(member.origin is not Origin.THREAD for member in request.members)
-    if is_buried:
-        return "buried"
-    is_teams_own = all(team.wrote(member.post) for member in request.members) and not request.demand.voices
-    return "team" if is_teams_own else "requests"
 
 
 def _lacking(entries: Sequence[Entry]) -> dict[str, int]:

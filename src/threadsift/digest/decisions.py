@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from threadsift.digest.members import Member, Origin
+from threadsift.digest.asks.members import Member, Origin
 
 
 class Address(NamedTuple):

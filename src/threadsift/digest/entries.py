@@ -1,15 +1,33 @@
-"""A thread as the digest holds it: whole, but with four numbers for each sentence in place of its twenty scores."""
+"""A thread as the digest holds it: whole, but with only those scores of each sentence that it uses."""
 
 import sys
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from statistics import fmean
 
+from threadsift.core.corrections import is_predicted
 from threadsift.core.dates import moment
-from threadsift.core.labels import InfoType, Kind, Role
+from threadsift.core.labels import CardLine, InfoType, Kind, Role
 from threadsift.core.threads import Analysis, Part, Post, Sentence
+from threadsift.digest.thresholds import Thresholds, bundled_thresholds
 from threadsift.text.templates import without_prefix
+
+_PLACES = {name: place for place, name in enumerate(CardLine)}
+# By task, the labels that stand for each line: for a person's edits, and for a sentence with no card scores.
+_STANDS_FOR: dict[str, dict[CardLine, tuple[str, ...]]] = {
+    "role": {CardLine.ASK: (Role.INTENT,), CardLine.REASON: (Role.BENEFIT, Role.DRAWBACK)},
+    "info_type": {
+        CardLine.ASK: (InfoType.EXPECTED_BEHAVIOR,),
+        CardLine.REASON: (InfoType.MOTIVATION,),
+        CardLine.VOICE: (InfoType.MOTIVATION,),
+        CardLine.STATUS: (InfoType.TASK_PROGRESS, InfoType.ACTION_ON_ISSUE),
+        CardLine.WORKAROUND: (InfoType.WORKAROUND,),
+        CardLine.BURIED: (InfoType.NEW_ISSUE_OR_REQUEST,),
+        CardLine.OFFER: (InfoType.CONTRIBUTION,),
+    },
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +42,19 @@ class Line:
     info_type: InfoType | None
     role_score: float
     type_score: float
-    ask_score: float  # the mean of `intent` and `expected_behavior`, so that the two heads check each other
-    reason_score: float  # likewise, of `benefit` or `drawback`, and `motivation`
+    card_scores: tuple[float, ...]  # in the order of `CardLine`
     is_template: bool = False
+
+    def score(self, name: CardLine) -> float:
+        return self.card_scores[_PLACES[name]]
+
+    @property
+    def ask_score(self) -> float:
+        return self.score(CardLine.ASK)
+
+    @property
+    def reason_score(self) -> float:
+        return self.score(CardLine.REASON)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,6 +63,7 @@ class Entry:
 
     thread: Analysis  # with no `sentences`
     lines: tuple[Line, ...]  # in reading order
+    thresholds: Thresholds = field(default_factory=bundled_thresholds, repr=False)
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Entry":
@@ -90,15 +119,19 @@ def _order(part: Part, offset: int) -> tuple[int, int]:
 
 
 def _line(analysis: Analysis, sentence: Sentence) -> Line:
-    roles = _as_corrected(sentence.scores.get("role", {}), sentence.role)
-    types = _as_corrected(sentence.scores.get("info_type", {}), sentence.info_type)
-    role_is_corrected, type_is_corrected = len(roles) == 1 < len(types), len(types) == 1 < len(roles)
+    labels = {"role": sentence.role, "info_type": sentence.info_type}
+    scores = {task: _as_corrected(sentence.scores.get(task, {}), label) for task, label in labels.items()}
+    edited = [task for task in labels if scores[task] != sentence.scores.get(task, {})]
+    learned = sentence.scores.get("card")
 
-    def agreed(wanted_roles: Sequence[Role], wanted_type: InfoType) -> float:
-        by_role, by_type = sum(roles.get(role, 0.0) for role in wanted_roles), types.get(wanted_type, 0.0)
-        if role_is_corrected or not types:
-            return by_role
-        return by_type if type_is_corrected or not roles else (by_role + by_type) / 2
+    def card_score(name: CardLine) -> float:
+        def by(tasks: Iterable[str]) -> list[float]:
+            telling = (task for task in tasks if name in _STANDS_FOR[task])
+            return [sum(scores[task].get(label, 0.0) for label in _STANDS_FOR[task][name]) for task in telling]
+
+        if edited and (by_a_person := by(edited)):
+            return max(by_a_person)
+        return learned.get(name, 0.0) if learned else fmean(by(filter(scores.get, scores)) or [0.0])
 
     return Line(
         part=sentence.part,
@@ -107,15 +140,14 @@ def _line(analysis: Analysis, sentence: Sentence) -> Line:
         text=analysis.text_of_sentence(sentence),
         role=sentence.role,
         info_type=sentence.info_type,
-        role_score=roles.get(sentence.role or "", 0.0),
-        type_score=types.get(sentence.info_type or "", 0.0),
-        ask_score=agreed([Role.INTENT], InfoType.EXPECTED_BEHAVIOR),
-        reason_score=agreed([Role.BENEFIT, Role.DRAWBACK], InfoType.MOTIVATION),
+        role_score=scores["role"].get(sentence.role or "", 0.0),
+        type_score=scores["info_type"].get(sentence.info_type or "", 0.0),
+        card_scores=tuple(map(card_score, _PLACES)),
     )
 
 
 def _as_corrected(scores: Mapping[str, float], label: str | None) -> Mapping[str, float]:
     """A label that the scores do not favour was set by a person, and is certain."""
-    if label and label in scores and scores[label] == max(scores.values()):
+    if label and is_predicted(label, scores):
         return scores
     return {label: 1.0} if label else {}

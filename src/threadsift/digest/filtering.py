@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from threadsift.digest import words
-from threadsift.digest.members import Member
+from threadsift.digest.asks.members import Member
 from threadsift.digest.results import Digest, Filters, Request
 
 _LEAST_SHARE_IN_A_TITLE = 2 / 3

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from threadsift.core.labels import Kind, Outcome
+from threadsift.digest.asks.members import Member
 from threadsift.digest.bugs import Bug
-from threadsift.digest.cards import Card
-from threadsift.digest.demand import Demand
+from threadsift.digest.cards.card import Card
+from threadsift.digest.cards.demand import Demand
+from threadsift.digest.cards.outcome import outcome_of
 from threadsift.digest.entries import Entry
-from threadsift.digest.members import Member
 from threadsift.digest.trends import Trends
-
-UNSURE_BELOW = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +31,6 @@ class Request:
     card: Card
     topic: str | None = None  # the name of one of `Digest.topics`; None for a request that is near no other
     theme: str | None = None  # likewise; None in a digest too small to have themes
-    outcome: Outcome | None = None
 
     @property
     def lead(self) -> Member:
@@ -55,7 +53,12 @@ class Request:
 
     @property
     def is_unsure(self) -> bool:
-        return self.score < UNSURE_BELOW
+        return self.score < self.lead.entry.thresholds.unsure
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """What became of it. A thread's outcome says nothing of a side request in it."""
+        return outcome_of(self.lead.entry) if self.lead.is_the_thread else None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from threadsift.core.dates import moment
-from threadsift.digest.demand import person
+from threadsift.digest.cards.demand import person
 from threadsift.digest.entries import Entry
 from threadsift.text.bots import is_automatic
 

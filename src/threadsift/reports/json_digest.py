@@ -47,6 +47,7 @@ def _request(request: Request, rank: int) -> dict[str, Any]:
         "title": request.title,
         "url": web_url(request.lead.url),
         "is_closed": request.is_closed,
+        "outcome": request.outcome,
         "score": round(request.score, 4),
         "topic": request.topic,
         "theme": request.theme,

@@ -82,6 +82,18 @@ def demand_note(demand: Demand) -> str:
     return ", ".join(filter(None, counts))
 
 
+def rank_note(demand: Demand) -> str:
+    """The sum that decides the order."""
+    people = "1 person" if demand.people == 1 else f"{demand.people:,} people"
+    votes = f" + {counted(demand.reactions, 'vote')}" if demand.reactions else ""
+    return f"demand {demand.weight:,} = {people}{votes}" if votes else f"demand {demand.weight:,} = {people} asking"
+
+
+def outcome_note(request: Request) -> str | None:
+    """With what the tracker states of it."""
+    return request.outcome
+
+
 def origin_note(member: Member) -> str | None:
     """Where a buried request was found."""
     thread, quote = member.entry.thread, member.ask

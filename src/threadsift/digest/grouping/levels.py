@@ -7,7 +7,7 @@ import numpy as np
 
 from threadsift.core.labels import Kind
 from threadsift.digest import words
-from threadsift.digest.demand import Demand, Team, demand_of
+from threadsift.digest.cards.demand import Demand, Team, demand_of
 from threadsift.digest.entries import Entry
 from threadsift.digest.results import Likely, Request, Theme, Topic
 from threadsift.model.inputs import Floats

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from threadsift.digest import words
 from threadsift.digest.agreement import Agreement
+from threadsift.digest.asks.members import Member, Origin
 from threadsift.digest.called_duplicates import called_duplicate, names_of
 from threadsift.digest.closeness import Closeness
 from threadsift.digest.documents import Document
 from threadsift.digest.entries import Entry
-from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Quote
 from threadsift.digest.results import Related
 

@@ -6,11 +6,11 @@ from itertools import chain
 
 from threadsift.core.labels import InfoType, Role
 from threadsift.digest import cues, words
+from threadsift.digest.asks.members import Member, Origin
+from threadsift.digest.cards.picking import Need, Picker
+from threadsift.digest.cards.status import status_of
 from threadsift.digest.entries import Line
-from threadsift.digest.members import Member, Origin
-from threadsift.digest.picking import Need, Picker
 from threadsift.digest.quotes import Quote, Sections
-from threadsift.digest.status import status_of
 
 _MOST = {"asks": 2, "opening": 1, "reasons": 2, "today": 2, "examples": 2, "workarounds": 2, "offers": 3}
 _MOST_MEMBERS_READ = 10

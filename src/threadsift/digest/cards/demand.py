@@ -8,8 +8,8 @@ from threadsift.core.dates import moment
 from threadsift.core.labels import InfoType
 from threadsift.core.threads import Post
 from threadsift.digest import cues
+from threadsift.digest.asks.members import Member, Origin
 from threadsift.digest.entries import Entry, Line
-from threadsift.digest.members import Member, Origin
 from threadsift.digest.quotes import Quote
 from threadsift.text.bots import is_automatic
 
@@ -37,11 +37,17 @@ class Demand:
     participants: int  # who commented without asking
     voices: tuple[Quote, ...]  # for each commenter among `people`, the sentence that counted
     latest: datetime | None  # when somebody last asked
+    dates: tuple[datetime, ...] = ()  # when each of `people` first asked, oldest first; votes have no dates
+
+    @property
+    def weight(self) -> int:
+        """What requests are ranked by."""
+        return self.people + (self.reactions or 0)
 
     @property
     def rank(self) -> tuple[int, int, float]:
         """The greater comes first."""
-        return self.people + (self.reactions or 0), self.threads, self.latest.timestamp() if self.latest else -1e18
+        return self.weight, self.threads, self.latest.timestamp() if self.latest else -1e18
 
 
 def demand_of(members: Sequence[Member], team: Team) -> Demand:
@@ -61,15 +67,27 @@ def demand_of(members: Sequence[Member], team: Team) -> Demand:
                 askers.add(who)
                 voices.append(voice)
     reactions = [post.reactions for post in posts.values() if post.reactions is not None]
-    dates = (moment(post.created_at) for post in [*posts.values(), *(voice.post for voice in voices)])
+    asking = [*posts.items(), *(((voice.entry, voice.part), voice.post) for voice in voices)]
+    dated = [(when, _who(post, place)) for place, post in asking if (when := moment(post.created_at))]
+    dated.sort(key=lambda pair: pair[0], reverse=True)
     return Demand(
         people=len(askers),
         reactions=sum(reactions) if reactions else None,
         threads=len({member.entry for member in members}),
         participants=len(commenters - askers),
         voices=tuple(voices),
-        latest=max(filter(None, dates), default=None),
+        latest=dated[0][0] if dated else None,
+        dates=tuple(sorted({who: when for when, who in dated}.values())),
     )
+
+
+def list_for(members: Sequence[Member], demand: Demand, team: Team) -> str:
+    """A task becomes a request once somebody outside the team asks for it too."""
+    is_buried = all(member.origin is not Origin.THREAD for member in members)
+    if is_buried:
+        return "buried"
+    is_teams_own = all(team.wrote(member.post) for member in members) and not demand.voices
+    return "team" if is_teams_own else "requests"
 
 
 def strangers(names: Sequence[str], entries: Iterable[Entry]) -> list[str]:

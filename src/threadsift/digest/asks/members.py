@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
 from threadsift.core.threads import Part, Post
 from threadsift.digest.entries import Entry, Line
@@ -34,6 +35,11 @@ class Member:
         return cls(entry, Origin.THREAD, entry.score(Kind.FEATURE))
 
     @property
+    def is_the_thread(self) -> bool:
+        """Whether the thread's comments and outcome are about it."""
+        return self.origin in (Origin.THREAD, Origin.MISLABELLED)
+
+    @property
     def part(self) -> Part:
         return self.ask.part if self.ask else 0
 
@@ -61,3 +67,15 @@ class Member:
     def lines(self) -> list[Line]:
         """The sentences of its post."""
         return self.entry.own_lines(self.part)
+
+
+def precedence(member: Member) -> tuple[object, ...]:
+    """Who leads a request: a whole thread, an open one, the most supported, the oldest."""
+    created = moment(member.post.created_at)
+    return (
+        member.origin in (Origin.COMMENT, Origin.FEEDBACK),
+        bool(member.is_closed),
+        -(member.post.reactions or 0),
+        -len(member.entry.thread.comments),
+        created.timestamp() if created else float("inf"),
+    )

@@ -8,9 +8,9 @@ from threadsift.core.labels import InfoType, Kind, Markup, Role
 from threadsift.core.threads import Analysis, Thread
 from threadsift.core.tracker_labels import KindMap, labels_of
 from threadsift.digest import cues, words
+from threadsift.digest.asks.members import Member, Origin
+from threadsift.digest.cards.picking import Need, Picker, names_little, points_back
 from threadsift.digest.entries import Entry, Line
-from threadsift.digest.members import Member, Origin
-from threadsift.digest.picking import Need, Picker, names_little, points_back
 from threadsift.digest.quotes import Quote
 
 Judge = Callable[[Iterable[Thread]], Iterable[Analysis]]
@@ -23,6 +23,25 @@ _LEAST_INTENT_WITHOUT_A_CUE = 0.8
 _FEWEST_NEW_WORDS = 2
 _POINTER = re.compile(r"\b(?:this|these|those)\b", re.IGNORECASE)
 _LONGEST_ASK = 300
+_LEAST_SCORE_AGAINST_A_LABEL = 0.95
+
+
+def members_of(entries: Sequence[Entry], judge: Judge) -> tuple[list[Member], list[Entry]]:
+    members = sentence_asks(entries, judge)
+    first_asks = {member.entry: member for member in reversed(members) if member.origin is Origin.FEEDBACK}
+    doubted, taken = [], set()
+    for entry in (entry for entry in entries if entry.kind == Kind.FEATURE):
+        member = whole_thread(entry)
+        if member.origin is Origin.MISLABELLED and member.score < _LEAST_SCORE_AGAINST_A_LABEL:
+            doubted.append(entry)
+        elif first_ask := first_asks.get(entry):
+            taken.add(first_ask)
+            members.append(replace(member, ask=first_ask.ask, score=max(member.score, first_ask.score)))
+        elif request := member if entry.title else untitled_request(member):
+            members.append(request)
+        else:
+            doubted.append(entry)
+    return [member for member in members if member not in taken], doubted
 
 
 def whole_thread(entry: Entry) -> Member:

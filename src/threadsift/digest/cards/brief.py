@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from threadsift.core.labels import InfoType, Kind
 from threadsift.digest import words
-from threadsift.digest.cards import pick_asks, pick_opening, pick_reasons, pick_workarounds, surest
+from threadsift.digest.cards.card import pick_asks, pick_opening, pick_reasons, pick_workarounds, surest
+from threadsift.digest.cards.picking import Need, Picker
+from threadsift.digest.cards.status import status_of
 from threadsift.digest.entries import Entry, Line
-from threadsift.digest.picking import Need, Picker
 from threadsift.digest.quotes import Quote, Sections
-from threadsift.digest.status import status_of
 
 _FEWEST, _MOST, _COMMENTS_FOR_ONE_MORE = 2, 5, 15
 _FULL_SENTENCE_WORDS = 10

@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 from threadsift.core.labels import InfoType, Role
 from threadsift.digest import cues, words
+from threadsift.digest.cards.attachments import Sequel, code_after, is_in_list, list_after
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.quotes import Quote
-from threadsift.digest.sequels import Sequel, code_after, is_in_list, list_after
 
 _FEWEST_WORDS = 4
 _FEWEST_WORDS_BEFORE_NOTHING = 9  # "Two issues with this:" says nothing alone

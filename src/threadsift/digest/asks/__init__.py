@@ -1,0 +1,1 @@
+"""Finds everything that was asked for: whole threads, and the asks inside other threads."""
