@@ -31,6 +31,7 @@ def filtered(digest: Digest, filters: Filters) -> Digest:
         likely=tuple(pair for pair in digest.likely if pair.first in shown and pair.second in shown),
         filters=filters,
         hidden=hidden,
+        unfiltered=digest.unfiltered or digest,
     )
 
 

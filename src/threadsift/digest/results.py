@@ -124,6 +124,7 @@ class Digest:
     repeats: int = 0  # threads that the sources held more than once, and that count once
     filters: Filters = Filters()
     hidden: tuple[int, ...] = (0, 0, 0)  # by the filters, of `requests`, `buried` and `team`
+    unfiltered: "Digest | None" = None  # as it was before `filtered`
     gaps: tuple[str, ...] = ()  # a sentence for each live source that was read only in part
     votes_as_of: datetime | None = None  # when the oldest votes of live sources' open threads were read
 

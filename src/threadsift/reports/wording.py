@@ -137,12 +137,16 @@ def lists(digest: Digest) -> dict[str, Sequence[Request]]:
     return {"requests": digest.requests, "buried": digest.buried, "team": digest.team}
 
 
+def source_name(entry: Entry) -> str | None:
+    """Its project, or failing that the file that it came from."""
+    return entry.thread.project or entry.thread.source
+
+
 def subject(digest: Digest) -> str | None:
-    """The projects, if the source names any."""
-    projects = list({entry.project: entry.thread.project or "" for entry in digest.entries if entry.project}.values())
-    return (
-        counted(len(projects), "project") if len(projects) > _MOST_PROJECTS_NAMED else _joined(projects, "and") or None
-    )
+    """The projects, and the files that name none."""
+    names = list({name.casefold(): name for name in map(source_name, digest.entries) if name}.values())
+    noun = "project" if all(entry.project for entry in digest.entries) else "source"
+    return counted(len(names), noun) if len(names) > _MOST_PROJECTS_NAMED else _joined(names, "and") or None
 
 
 def headline(digest: Digest) -> str:
