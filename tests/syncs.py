@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from threadsift import read
-from threadsift.sources import Selection, Sync, Tally, Watcher
+from threadsift.sources import Hints, Selection, Sync, Tally, Watcher
 
 
 def filled(site):
@@ -31,10 +31,11 @@ class Result(Watcher):
         ]
 
 
-def sync(site, source=None, *, refresh=False, offline=False, thread_id=None, **selection):
+def sync(site, source=None, *, refresh=False, offline=False, thread_id=None, include_private=False, **selection):
     result, before = Result(), len(site.requests)
     how = Sync(refresh=refresh, offline=offline, thread_id=thread_id, watcher=result)
-    result.threads = list(read(source or site.source, tally=result.tally, selection=Selection(**selection), sync=how))
+    options = {"hints": Hints(include_private=include_private), "selection": Selection(**selection), "sync": how}
+    result.threads = list(read(source or site.source, tally=result.tally, **options))
     result.requests = site.requests[before:]
     return result
 
@@ -48,8 +49,8 @@ def truth(site, state="all", since=None, limit=None):
             i.title,
             i.body,
             i.is_closed,
-            [c.body for c in i.comments if c.body and not c.is_private],
+            [c.body for c in i.comments if c.body and not (c.is_private or c.is_spam)],
         )
         for i in issues
-        if not i.is_pull_request
+        if not (i.is_pull_request or i.is_private)
     ][:limit]

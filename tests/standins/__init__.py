@@ -1,6 +1,6 @@
 """Servers on loopback that behave as the trackers are documented to. All serve the same made-up `Issue`s."""
 
-from tests.standins.bugzilla import Bugzilla
+from tests.standins.bugzilla import Bugzilla, StockBugzilla
 from tests.standins.chat import Chat
 from tests.standins.discourse import Discourse
 from tests.standins.discussions import Discussions
@@ -21,5 +21,6 @@ __all__ = [
     "JiraDataCenter",
     "Reply",
     "Server",
+    "StockBugzilla",
     "WritableGitHub",
 ]

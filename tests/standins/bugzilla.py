@@ -5,7 +5,9 @@ from tests.standins.server import Reply, route
 
 
 class Bugzilla(Project):
-    knows_order = True
+    """Mozilla's branch, which takes a key in a header."""
+
+    knows_order, needs_login, release = True, False, "20250601.1"
 
     @property
     def source(self):
@@ -22,12 +24,18 @@ class Bugzilla(Project):
         return {"BUGZILLA_URL": self.url, "BUGZILLA_API_KEY": token}
 
     def refusal(self, request):
-        is_right = request.headers.get("X-BUGZILLA-API-KEY") in (None, self.token)
-        return None if is_right else _error(306, "The API key you specified is invalid.", 400)
+        if (key := self.key_in(request)) not in (None, self.token):
+            return _error(306, f"The API key {key} is invalid.", 400)
+        if self.needs_login and not key and request.path != "/rest/version":
+            return _error(410, "You must log in before using this part of Bugzilla.", 401)
+        return None
+
+    def key_in(self, request):
+        return request.headers.get("X-BUGZILLA-API-KEY")
 
     @route("/rest/version")
     def version(self, request):
-        return {"version": "5.2"}
+        return {"version": self.release}
 
     @route("/rest/product")
     def get_product(self, request):
@@ -60,7 +68,7 @@ class Bugzilla(Project):
             "summary": bug.title,
             "product": "Notes",
             "status": "VERIFIED" if bug.is_closed else "NEW",
-            "resolution": "FIXED" if bug.is_closed else "",
+            "resolution": "DUPLICATE" if bug.duplicate_of else "FIXED" if bug.is_closed else "",
             "is_open": not bug.is_closed,
             "keywords": bug.labels,
             "votes": bug.votes,
@@ -68,13 +76,29 @@ class Bugzilla(Project):
             "creation_time": iso(bug.created),
             "last_change_time": iso(bug.updated),
             "cf_last_resolved": None,
+            "creator_detail": {"real_name": "A Real Name"},
+            "groups": ["security"] * bug.is_private,
+            "component": bug.component,
+            "target_milestone": bug.milestone or "---",
+            "dupe_of": bug.duplicate_of,
+            "see_also": ["https://example.com/other"] + [bug.pull_request] * bool(bug.pull_request),
         }
         return {name: value for name, value in fields.items() if name in request.query["include_fields"].split(",")}
+
+
+class StockBugzilla(Bugzilla):
+    """It ignores the header, and takes a key in the URL."""
+
+    has_https, release = True, "5.2"
+
+    def key_in(self, request):
+        return request.query.get("api_key")
 
 
 def _comments(bug):
     return [
         {"count": n, "text": c.body, "creator": c.author, "creation_time": iso(c.created), "is_private": c.is_private}
+        | {"tags": ["spam"] * c.is_spam, "reactions": {"+1": c.votes}}
         for n, c in enumerate([Comment(0, bug.body, bug.author, bug.created, bug.created), *bug.comments])
     ]
 

@@ -1,12 +1,17 @@
-"""A Discourse forum with one category."""
+"""A Discourse forum whose topics are in "Ideas", unless they are private or their `extra` says otherwise."""
 
+from collections import Counter
 from html import escape
 
 from tests.standins.project import Comment, Project, iso
 from tests.standins.server import Reply, route
 
+_IDEAS, _STAFF, _MOBILE = 5, 8, 9
+
 
 class Discourse(Project):
+    muted_tags = ()
+
     @property
     def source(self):
         return f"{self.url}/c/ideas/5"
@@ -26,10 +31,35 @@ class Discourse(Project):
             return Reply({"errors": ["The API username or key is invalid."], "error_type": "invalid_access"}, 403)
         return None
 
-    @route(r"(?:/c/ideas/5/l)?/latest\.json")
-    def list_topics(self, request):
+    @route(r"/site\.json")
+    def get_site(self, request):
+        """Both others lie within "Ideas", and "Mobile" is muted."""
+        counts = Counter(_topic(topic)["category_id"] for topic in self.issues.values())
+        counts[_IDEAS] += self.overcount
+        return {
+            "categories": [
+                {"id": number, "name": name, "slug": name.lower(), "topic_count": counts[number]}
+                | {"read_restricted": number == _STAFF, "notification_level": int(number != _MOBILE)}
+                | ({} if number == _IDEAS else {"parent_category_id": _IDEAS})
+                for number, name in ((_IDEAS, "Ideas"), (_STAFF, "Staff"), (_MOBILE, "Mobile"))
+                if number == _IDEAS or counts[number]
+            ]
+        }
+
+    @route(r"/session/current\.json")
+    def get_user(self, request):
+        return {"current_user": {"muted_tags": [{"name": tag} for tag in self.muted_tags]}}
+
+    @route(r"(?:(?:/c/ideas/5|(/c/ideas/mobile/9)|/tag/(\w+))/l)?/latest\.json")
+    def list_topics(self, request, mobile=None, tag=None):
         number = int(request.query.get("page", 0))
-        shown, last = self.page(sorted(self.latest(), key=lambda topic: not topic.is_pinned), number + 1, 30)
+        topics = [
+            topic
+            for topic in self.latest()
+            if (_topic(topic)["category_id"] == _MOBILE) == bool(mobile)
+            and (tag in topic.labels if tag else set(topic.labels).isdisjoint(self.muted_tags))
+        ]
+        shown, last = self.page(sorted(topics, key=lambda topic: not topic.is_pinned), number + 1, 30)
         more = {"more_topics_url": f"/latest?page={number + 1}"} if number + 1 < last else {}
         topics = [_topic(topic) | {"bumped_at": iso(topic.updated), "pinned": topic.is_pinned} for topic in shown]
         return {"topic_list": {"topics": topics, **more}}
@@ -59,6 +89,9 @@ def _topic(topic):
         "closed": topic.is_closed,
         "tags": topic.labels,
         "vote_count": topic.votes,
+        "can_vote": True,
+        "category_id": _STAFF if topic.is_private else _IDEAS,
+        **topic.extra,
     }
 
 
@@ -71,6 +104,8 @@ def _posts(topic):
             "username": post.author,
             "cooked": post.body and f"<p>{escape(post.body)}</p>",
             "created_at": iso(post.created),
+            "hidden": post.is_spam,
+            "actions_summary": [{"id": 2, "count": post.votes if number > 1 else topic.extra.get("op_like_count")}],
         }
         for number, post in enumerate([Comment(1, topic.body, topic.author, topic.created, 0), *topic.comments], 1)
     ]

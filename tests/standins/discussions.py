@@ -1,5 +1,6 @@
 """GitHub's GraphQL API, as far as discussions go. It runs the queries, so only the fields asked for come back."""
 
+import math
 from functools import cache
 
 from tests.standins.github import GitHub
@@ -24,7 +25,7 @@ type Discussion {{
     {_POST} number: Int title: String closed: Boolean closedAt: String stateReason: String updatedAt: String
     category: Named labels({_PAGED}): Labels comments({_PAGED}): Comments
 }}
-type DiscussionComment {{ id: ID {_POST} replies({_PAGED}): Comments }}
+type DiscussionComment {{ id: ID isMinimized: Boolean minimizedReason: String {_POST} replies({_PAGED}): Comments }}
 type Discussions {{ totalCount: Int pageInfo: PageInfo nodes: [Discussion] }}
 type Comments {{ totalCount: Int pageInfo: PageInfo nodes: [DiscussionComment] }}
 type Labels {{ nodes: [Named] }}
@@ -46,6 +47,7 @@ class Discussions(GitHub):
     """An issue's first label is its category."""
 
     missing_source = "acme/nothing/discussions"
+    most_nodes = 500_000  # that a query may ask for
 
     @property
     def source(self):
@@ -60,6 +62,10 @@ class Discussions(GitHub):
 
         if "Authorization" not in request.headers:
             return Reply({"message": "This endpoint requires you to be authenticated."}, 401)
+        sizes = [request.body["variables"].get(name, 1) for name in ("first", "comments", "replies")]
+        if math.prod(sizes) > self.most_nodes:
+            error = {"type": "RESOURCE_LIMITS_EXCEEDED", "message": "Resource limits for this query exceeded."}
+            return {"data": {"repository": None}, "errors": [error]}
         root = {"repository": self._repository, "node": self._node}
         result = graphql_sync(_schema(), request.body["query"], root, variable_values=request.body["variables"])
         errors = [
@@ -118,7 +124,8 @@ class Discussions(GitHub):
     def _comment(self, issue, comment):
         replies = self._connection(comment.replies, lambda reply: self._comment(issue, reply))
         url = f"{self.thread_url(issue.number)}#discussioncomment-{comment.id}"
-        return _post(comment, url, 0) | {"id": comment.id, "replies": replies}
+        hiding = {"isMinimized": comment.is_spam, "minimizedReason": "spam" if comment.is_spam else None}
+        return _post(comment, url, comment.votes) | hiding | {"id": comment.id, "replies": replies}
 
 
 def _post(post, url, votes):

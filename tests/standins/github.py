@@ -1,5 +1,7 @@
 """GitHub's REST API for one repository. `test_github_specs` checks it against the OpenAPI description."""
 
+import re
+
 from tests.standins import github_records as records
 from tests.standins.project import Project, seconds
 from tests.standins.server import Reply, route
@@ -15,7 +17,8 @@ class GitHub(Project):
         super().__init__(page_size)
         self.api = self.url + ("/api/v3" if is_enterprise else "")
         self.name, self.old_names, self.repository_id = "acme/notes", [], 7
-        self.has_issues = True
+        self.has_issues, self.has_discussions = True, False
+        self.assignees = []
         self.quota = None  # requests until the hour's limit
         self.deepest_page = 400
 
@@ -58,6 +61,28 @@ class GitHub(Project):
     @route(REPOSITORY)
     def get_repository(self, request, repository):
         return self.elsewhere(request, repository) or records.repository(self)
+
+    @route("(?:/api)?/graphql", "POST")
+    def graphql(self, request):
+        """The links of issues. An issue that is gone makes the result a partial one."""
+        asked = {
+            alias: self.issues.get(int(number))
+            for alias, number in re.findall(r"(\w+): issue\(number: (\d+)\)", request.body["query"])
+        }
+        found = {
+            alias: issue
+            and {
+                "duplicateOf": issue.duplicate_of and {"url": self.thread_url(issue.duplicate_of)},
+                "closedByPullRequestsReferences": {"nodes": [{"url": issue.pull_request}] * bool(issue.pull_request)},
+            }
+            for alias, issue in asked.items()
+        }
+        errors = [{"type": "NOT_FOUND", "path": ["repository", alias]} for alias in asked if not asked[alias]]
+        return {"data": {"repository": found}} | ({"errors": errors} if errors else {})
+
+    @route(REPOSITORY + "/assignees")
+    def list_assignees(self, request, repository):
+        return self.elsewhere(request, repository) or [records.user(self, login) for login in self.assignees]
 
     @route(REPOSITORY + "/issues")
     def list_issues(self, request, repository):

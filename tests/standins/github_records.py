@@ -45,6 +45,8 @@ def repository(site):
         "html_url": site.web,
         "default_branch": "main",
         "has_issues": site.has_issues,
+        "has_discussions": site.has_discussions,
+        "open_issues_count": len(site.latest(False)) + site.overcount,
     }
 
 
@@ -58,13 +60,14 @@ def issue(site, issue):
         "number": issue.number,
         "title": issue.title,
         "state": "closed" if issue.is_closed else "open",
-        "state_reason": "completed" if issue.is_closed else None,
+        "state_reason": "duplicate" if issue.duplicate_of else "completed" if issue.is_closed else None,
         "closed_at": iso(issue.updated) if issue.is_closed else None,
         "labels": [{"name": label} for label in issue.labels],
         "assignee": None,
-        "milestone": None,
+        "milestone": issue.milestone and _milestone(site, issue.milestone),
         "locked": issue.is_locked,
         "comments": len(issue.comments),
+        **issue.extra,
     }
     return record | ({"pull_request": _links("diff html patch", page) | {"url": url}} if issue.is_pull_request else {})
 
@@ -72,12 +75,13 @@ def issue(site, issue):
 def comment(site, issue, comment):
     issue_url, page = _urls(site, issue)
     url = f"{site.api}/repos/{site.name}/issues/comments/{comment.id}"
-    record = _post(site, comment, url, f"{page}#issuecomment-{comment.id}", 0)
+    record = _post(site, comment, url, f"{page}#issuecomment-{comment.id}", comment.votes)
     return record | {
         "id": comment.id,
         "node_id": f"IC_{comment.id}",
         "issue_url": issue_url,
         "body": comment.body or "",
+        "minimized": {"reason": "spam"} if comment.is_spam else None,
     }
 
 
@@ -111,6 +115,17 @@ def installation(site):
         "repository_selection": "selected",
         "permissions": {"issues": "write"},
         "events": ["issues", "issue_comment"],
+    }
+
+
+def _milestone(site, title):
+    url = f"{site.api}/repos/{site.name}/milestones/1"
+    return {
+        **_links("html labels", url),
+        **dict.fromkeys(["creator", "description", "due_on", "closed_at"]),
+        **dict.fromkeys(["id", "number", "open_issues", "closed_issues"], 1),
+        **dict.fromkeys(["created_at", "updated_at"], iso(site.now)),
+        **{"node_id": "MI_1", "state": "open", "title": title, "url": url},
     }
 
 

@@ -63,7 +63,9 @@ class WritableGitHub(GitHub):
         return super().refusal(request)
 
     @route("/graphql", "POST")
-    def viewer(self, request):
+    def graphql(self, request):
+        if "viewer" not in request.body["query"]:
+            return super().graphql(request)
         return {"data": {"viewer": {"login": self.login}}}
 
     @route("/user")

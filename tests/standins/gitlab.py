@@ -1,4 +1,4 @@
-"""GitLab's REST API for one project."""
+"""GitLab's REST API, and its GraphQL for notes, for one project."""
 
 from urllib.parse import quote
 
@@ -10,6 +10,7 @@ _STATES = {"opened": False, "closed": True, None: None}
 
 class GitLab(Project):
     name = "acme/apps/notes"
+    has_graphql = True
 
     @property
     def source(self):
@@ -41,11 +42,40 @@ class GitLab(Project):
         issues = self.latest(_STATES[query.get("state")], seconds(query.get("updated_after")))
         if query.get("order_by") != "updated_at":
             issues.sort(key=lambda issue: -issue.created)
-        return self._paged(request, [*map(self._issue, issues)])
+        return self._paged(request, [*(self._issue(request, issue) for issue in issues)])
 
     @route(r"/api/v4/projects/7/issues/(\d+)")
     def get_issue(self, request, number):
-        return self._issue(self.issues[int(number)]) if int(number) in self.issues else self.not_found()
+        return self._issue(request, self.issues[int(number)]) if int(number) in self.issues else self.not_found()
+
+    @route(r"/api/v4/projects/7/issues/(\d+)/closed_by")
+    def list_closing(self, request, number):
+        return [{"state": "opened", "web_url": self.issues[int(number)].pull_request}]
+
+    @route("/api/graphql", "POST")
+    def graphql(self, request):
+        if not self.has_graphql:
+            return {"errors": [{"message": "Field 'externalAuthor' doesn't exist on type 'Note'"}]}
+        variables = request.body["variables"]
+        if not (issue := self.issues.get(int(variables["iid"]))):
+            return {"data": {"project": {"issue": None}}}
+        said = f"marked this issue as a duplicate of #{issue.duplicate_of}" if issue.duplicate_of else "changed it"
+        notes = [{"id": "gid://gitlab/Note/1", "body": said, "system": True, "createdAt": iso(issue.created)}]
+        notes += [
+            {
+                "id": f"gid://gitlab/Note/{c.id}",
+                "body": c.body,
+                "internal": c.is_private,
+                "createdAt": iso(c.created),
+                "author": c.author and {"username": c.author, "bot": c.author == "support-bot"},
+                "awardEmoji": {"nodes": [{"name": "thumbsup"}] * c.votes + [{"name": "thumbsdown"}]},
+            }
+            for c in issue.comments
+            if "Authorization" in request.headers or not c.is_private
+        ]
+        shown, last = self.page(notes, number := int(variables.get("after", 1)))
+        page = {"nodes": shown, "pageInfo": {"hasNextPage": number < last, "endCursor": str(number + 1)}}
+        return {"data": {"project": {"issue": {"notes": page}}}}
 
     @route(r"/api/v4/projects/7/issues/(\d+)/notes")
     def list_notes(self, request, number):
@@ -62,9 +92,11 @@ class GitLab(Project):
         number = int(request.query.get("page", 1))
         shown, last = self.page(rows, number, request.query.get("per_page", 20))
         link = {"Link": f'<{self.link(request, page=number + 1)}>; rel="next"'} if number < last else {}
-        return Reply(shown, 200, {"X-Total": str(len(rows)), **link})
+        return Reply(shown, 200, {"X-Total": str(len(rows) + self.overcount), **link})
 
-    def _issue(self, issue):
+    def _issue(self, request, issue):
+        is_told = issue.duplicate_of and "Authorization" in request.headers
+        original = f"{self.url}/api/v4/projects/7/issues/{issue.duplicate_of}" if is_told else None
         return _written(issue) | {
             "id": 500_000 + issue.number,
             "iid": issue.number,
@@ -76,6 +108,12 @@ class GitLab(Project):
             "upvotes": issue.votes,
             "user_notes_count": len(issue.comments),
             "web_url": self.thread_url(issue.number),
+            "project_id": 7,
+            "confidential": issue.is_private,
+            "milestone": issue.milestone and {"title": issue.milestone},
+            "merge_requests_count": int(bool(issue.pull_request)),
+            "_links": {"closed_as_duplicate_of": original},
+            **issue.extra,
         }
 
 

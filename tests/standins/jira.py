@@ -8,13 +8,16 @@ from tests.standins.project import Project
 from tests.standins.server import Reply, route
 
 _JQL = re.compile(
-    r'project = "NOTES"(?: AND statusCategory (!?=) Done)?(?: AND updated >= (\d+))? ORDER BY updated DESC, key DESC'
+    r'project = "NOTES"(?: AND statusCategory (!?=) Done)?(?: AND updated >= (\d+))?'
+    r"(?: AND updated <= (\d+))? ORDER BY updated DESC, key DESC"
 )
+_DUPLICATE = {"name": "Duplicate", "inward": "is duplicated by", "outward": "duplicates"}
 _EMBEDDED_COMMENTS = 2
 
 
 class JiraDataCenter(Project):
     deployment, context = "Server", "/jira"
+    window, beyond_window = 10_000, "error"  # or "empty", on other versions
 
     @property
     def source(self):
@@ -52,12 +55,16 @@ class JiraDataCenter(Project):
     def search(self, request):
         issues, start = self._found(request), int(request.query["startAt"])
         shown = issues[start : start + self.page_size]
-        if self.has_empty_page and start == self.page_size:
+        if start + self.page_size > self.window:
+            if self.beyond_window == "error":
+                return Reply({"errorMessages": [f"Result window is too large: at most [{self.window}]."]}, 500)
+            shown = issues[start : self.window]
+        elif self.has_empty_page and start == self.page_size:
             # The index counts issues that turn out to be deleted.
             shown = []
         elif self.has_empty_page and start:
             shown = issues[start - self.page_size : start]
-        total = len(issues) + self.has_empty_page * self.page_size * (len(issues) > self.page_size)
+        total = len(issues) + self.overcount + self.has_empty_page * self.page_size * (len(issues) > self.page_size)
         listed = [self._issue(request, issue) for issue in shown]
         return {"startAt": start, "maxResults": self.page_size, "total": total, "issues": listed}
 
@@ -74,8 +81,9 @@ class JiraDataCenter(Project):
         return text
 
     def _found(self, request):
-        operator, since = _JQL.fullmatch(request.query["jql"]).groups()
-        return self.latest(operator and operator == "=", int(since or 0) // 1000)
+        operator, since, until = _JQL.fullmatch(request.query["jql"]).groups()
+        issues = self.latest(operator and operator == "=", int(since or 0) // 1000)
+        return [issue for issue in issues if not until or issue.updated * 1000 <= int(until)]
 
     def _comments(self, issue, start, count):
         comments = [
@@ -98,6 +106,18 @@ class JiraDataCenter(Project):
             "labels": issue.labels,
             "votes": {"votes": issue.votes},
             "project": {"key": "NOTES"},
+            "security": {"name": "Staff"} if issue.is_private else None,
+            "components": [{"name": issue.component}] * bool(issue.component),
+            "fixVersions": [{"name": issue.milestone}] * bool(issue.milestone),
+            "issuelinks": [
+                {"type": _DUPLICATE, side: {"key": self.id_of(other)}}
+                for each in self.issues.values()
+                for side, own, other in (
+                    ("outwardIssue", each.number, each.duplicate_of),
+                    ("inwardIssue", each.duplicate_of, each.number),
+                )
+                if each.duplicate_of and own == issue.number
+            ],
             "comment": self._comments(issue, 0, _EMBEDDED_COMMENTS),
         }
         asked = {name: fields.get(name) for name in request.query.get("fields", "").split(",")}
@@ -106,6 +126,7 @@ class JiraDataCenter(Project):
 
 class JiraCloud(JiraDataCenter):
     deployment, context = "Cloud", ""
+    has_scoped_token = False  # which only the gateway knows. This server plays that too
 
     @property
     def source(self):
@@ -116,15 +137,25 @@ class JiraCloud(JiraDataCenter):
 
     def refusal(self, request):
         right = "Basic " + b64encode(f"ann@example.com:{self.token}".encode()).decode()
-        if request.headers.get("Authorization") not in (None, right):
+        is_known_here = not self.has_scoped_token or request.path.startswith("/ex/jira/made-up-cloud/")
+        if request.headers.get("Authorization") not in (None, is_known_here and right):
             return Reply({"issues": [], "isLast": True}, 200, {"X-Seraph-LoginReason": "AUTHENTICATED_FAILED"})
         return None
 
-    @route("/rest/api/[23]/search")
+    @route("/_edge/tenant_info")
+    def tenant_info(self, request):
+        return {"cloudId": "made-up-cloud"}
+
+    @route(".*/rest/api/3/search/approximate-count", "POST")
+    def count(self, request):
+        operator = _JQL.fullmatch(f"{request.body['jql']} ORDER BY updated DESC, key DESC")[1]
+        return {"count": len(self.latest(operator and operator == "=")) + self.overcount}
+
+    @route(".*/rest/api/[23]/search")
     def search(self, request):
         return Reply({"errorMessages": ["The requested API has been removed."]}, 410)
 
-    @route("/rest/api/3/search/jql")
+    @route(".*/rest/api/3/search/jql")
     def search_by_token(self, request):
         number, _, jql = request.query.get("nextPageToken", f"1 {request.query['jql']}").partition(" ")
         if jql != request.query["jql"]:

@@ -15,6 +15,8 @@ class Comment:
     created: int
     updated: int
     is_private: bool = False
+    is_spam: bool = False
+    votes: int = 0
     replies: list["Comment"] = field(default_factory=list)
 
 
@@ -30,6 +32,12 @@ class Issue:
     is_pull_request: bool = False
     is_pinned: bool = False
     is_locked: bool = False
+    is_private: bool = False
+    duplicate_of: int | None = None
+    milestone: str | None = None
+    component: str | None = None
+    pull_request: str | None = None
+    extra: dict = field(default_factory=dict)  # fields of one service's own
     votes: int = 0
     labels: list[str] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
@@ -46,6 +54,7 @@ class Project(Server):
         self.step = 3600
         self.issues = {}
         self.has_empty_page = False  # the second page of a listing is empty, but not the last
+        self.overcount = 0  # what its totals count beyond the issues that it lists
         self._numbers, self._comment_ids = count(1), count(1001)
 
     def id_of(self, number):

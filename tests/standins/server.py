@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from tests.standins.certificate import contexts
+
 
 @dataclass
 class Request:
@@ -45,6 +47,8 @@ def route(pattern, method="GET"):
 
 
 class Server:
+    has_https = False
+
     def __init__(self):
         self.now = 1_750_000_000
         self.requests, self.replies = [], []
@@ -52,7 +56,9 @@ class Server:
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.standin = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if self.has_https:
+            self._server.socket = contexts()[0].wrap_socket(self._server.socket, server_side=True)
+        self.url = f"http{'s' * self.has_https}://127.0.0.1:{self._server.server_port}"
         self._routes = [member for name in dir(type(self)) if hasattr(member := getattr(type(self), name), "route")]
 
     def __enter__(self):

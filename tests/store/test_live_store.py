@@ -102,7 +102,7 @@ def test_of_two_runs_at_once_one_waits_and_fetches_nothing_twice(github):
             assert [run.stdout.read() for run in (first, second)] == ["30\n", "30\n"]
         assert one_is_waiting.is_set()
     together = len(github.requests)
-    assert together == len(sync(github).requests) + len(sync(github, refresh=True).requests)
+    assert together == len(sync(github).requests) + len(sync(github, refresh=True).requests) + 2  # links and team
 
 
 def test_only_its_owner_can_read_the_store(github):

@@ -21,5 +21,7 @@ def main() -> None:
         # The encoder keeps every core busy already.
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
         command.run(options)
+        if getattr(options, "is_partial", False):
+            sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -14,13 +14,16 @@ _TRAINING = "output", "unlabelled", "reviewed", "validation", "preset", "encoder
 
 
 class _Terminal(Watcher):
-    def __init__(self, *, counts: bool) -> None:
-        self._counts = counts
+    def __init__(self, options: Namespace, *, counts: bool) -> None:
+        self._options, self._counts = options, counts
 
     def say(self, message: str) -> None:
         warn(message)
 
     note = say
+
+    def fell_short(self) -> None:
+        self._options.is_partial = True  # for the exit status
 
     def syncing(self) -> AbstractContextManager[Watcher]:
         from threadsift.cli.sync_progress import sync_progress
@@ -37,7 +40,7 @@ def keywords(options: Namespace, *names: str) -> dict[str, Any]:
 
 def source_options(options: Namespace, *, counts: bool = True) -> dict[str, Any]:
     names = SourceOptions.__annotations__.keys() - {"watcher"}
-    return keywords(options, *names) | {"watcher": _Terminal(counts=counts)}
+    return keywords(options, *names) | {"watcher": _Terminal(options, counts=counts)}
 
 
 def training_options(options: Namespace) -> dict[str, Any]:

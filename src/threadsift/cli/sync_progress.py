@@ -20,6 +20,8 @@ class _Bar(Watcher):
     def say(self, message: str) -> None:
         warn(message)
 
+    note = say
+
     def progress(self, task: str, done: int, total: int | None) -> None:
         if not self._shown or self._shown[0] != task:
             if self._shown:

@@ -32,11 +32,15 @@ class Digest(results.Digest):
         return document
 
     def save(self, path: str | os.PathLike[str]) -> Report:
-        """In the format that the file's ending names. It never replaces one of the digest's sources."""
+        """In the format that the file's ending names. It never replaces a source, and a partial one no file."""
         target = Path(path)
         if not (format_name := format_named(target.suffix[1:])):
             raise ThreadsiftError(f"Cannot write {target}: it ends in none of .{', .'.join(FORMATS)}.")
         check_target(target, [source for source in self.sources if source != "-"])
+        if self.is_partial and target.exists() and target.stat().st_size:
+            raise ThreadsiftError(
+                f"Left {target} as it was, since this digest is partial. Run again later, or name a new file."
+            )
         report = render(self, format_name)
         replace_file(target, report.text.encode())
         return report

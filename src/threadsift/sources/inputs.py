@@ -135,6 +135,8 @@ class Inputs:
         for message in empty:
             self.watcher.say(message)
         (self.watcher.say if tally.gaps else self.watcher.note)(tally.summary())
+        if tally.gaps:
+            self.watcher.fell_short()
 
     def _say_warnings(self, tally: Tally) -> None:
         for message in tally.warnings[:_MOST_WARNINGS]:

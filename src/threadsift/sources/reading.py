@@ -48,6 +48,7 @@ class Skip(Enum):
     PRIVATE = "private comment", "private comments"
     HIDDEN = "hidden sheet, row or column", "hidden sheets, rows or columns"
     RESTRICTED = "restricted comment's text", "restricted comments' texts"
+    SPAM = "comment hidden as spam", "comments hidden as spam"
     DELETED = "deleted post", "deleted posts"
     OTHER_EVENT = "event about no thread", "events about no thread"
     STRAY_COMMENT = "comment without its thread", "comments without their thread"

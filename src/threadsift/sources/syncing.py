@@ -27,6 +27,9 @@ class Watcher:
         """Of what went as it should."""
         logging.getLogger("threadsift").info(message)
 
+    def fell_short(self) -> None:
+        """A live source was read only in part. It has been told how."""
+
     def syncing(self) -> AbstractContextManager["Watcher"]:
         """Around the sync of live sources. Gives the watcher of that part."""
         return nullcontext(self)

@@ -105,4 +105,26 @@ MIGRATIONS = [
         attempts INTEGER NOT NULL DEFAULT 0
     )
     """,
+    # Earlier copies lack what trackers state, so each is fetched again. Those that a token made may hold private
+    # threads with no mark on them, and become the copies that only --include-private reads.
+    """
+    ALTER TABLE trackers ADD COLUMN is_outdated INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE trackers ADD COLUMN unread INTEGER NOT NULL DEFAULT 0;  -- threads that it counts and did not list
+    ALTER TABLE trackers ADD COLUMN team TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE trackers ADD COLUMN team_at INTEGER;
+    ALTER TABLE threads ADD COLUMN checked INTEGER;                     -- when its votes were read
+    ALTER TABLE threads ADD COLUMN links TEXT NOT NULL DEFAULT '{}';    -- fields that take a request of their own
+    ALTER TABLE threads ADD COLUMN linked INTEGER;                      -- when those were read
+    UPDATE trackers SET is_outdated = 1;
+    UPDATE threads SET stamp = '';
+    UPDATE names SET site = site || ' with private'
+        WHERE tracker IN (SELECT id FROM trackers WHERE key LIKE '% signed in');
+    UPDATE trackers SET key = key || ' with private' WHERE key LIKE '% signed in';
+    UPDATE threads SET record = json_set(record, '$.author',
+        substr(json_extract(record, '$.author'), 1, instr(json_extract(record, '$.author'), '@') - 1))
+        WHERE url LIKE '%/show_bug.cgi?%' AND json_extract(record, '$.author') LIKE '%_@%';
+    UPDATE comments SET record = json_set(record, '$.author',
+        substr(json_extract(record, '$.author'), 1, instr(json_extract(record, '$.author'), '@') - 1))
+        WHERE url LIKE '%/show_bug.cgi?%' AND json_extract(record, '$.author') LIKE '%_@%'
+    """,
 ]

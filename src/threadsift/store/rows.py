@@ -8,16 +8,25 @@ from typing import Any
 from threadsift.core.labels import Markup
 from threadsift.core.threads import Post, Thread
 
+DAY = 86_400  # how old votes may get
+
 _POST_KEYS = [field.name for field in fields(Post) if field.name != "url"]
 _NOT_PACKED = "url", "project", "source", "comments", "sentences"
 _THREAD_KEYS = [field.name for field in fields(Thread) if field.name not in _NOT_PACKED]
 
 
 @dataclass(frozen=True)
+class Comment:
+    thread_id: str
+    id: int
+    post: Post | None  # None for spam, which the tracker counts all the same
+
+
+@dataclass(frozen=True)
 class Content:
-    thread: Thread | None  # None for a pull request, or where the listing has no text
+    thread: Thread | None  # None for a pull request or a private thread, or where the listing has no text
     skipped: Mapping[str, int] = field(default_factory=dict)
-    comment_ids: Sequence[int] | None = None  # where comments also arrive one by one
+    comments: Sequence[Comment] | None = None  # in place of the thread's own, where they also arrive one by one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +40,7 @@ class Listed:
     content: Content
     pending: Mapping[str, Any] | None = None  # what the rest is fetched by; None if the content is whole
     comment_count: int | None = None
+    votes: int | None = None  # where the listing has these, and no text
     is_pinned: bool = False  # and so stands outside the order by time
 
 
@@ -44,18 +54,11 @@ class Pending:
 
 
 @dataclass(frozen=True)
-class Comment:
-    thread_id: str
-    id: int
-    post: Post
-
-
-@dataclass(frozen=True)
 class Walk:
     """A way down a listing from the latest change, and how far it got."""
 
     state: str
-    since: int = 0  # where it ends
+    since: int = 0  # where it ends. A recount goes to the bottom, and keeps here when it began, as a negative
     reached: int | None = None  # it has seen every thread changed after this; 0 once it is done
     cursor: str | None = None  # of the page that it read last
 
@@ -79,8 +82,10 @@ def unpacked_post(record: str, url: str | None) -> Post:
     return Post(**json.loads(record), url=url)
 
 
-def unpacked_thread(record: str, project: str | None, url: str | None, comments: tuple[Post, ...] = ()) -> Thread:
-    values = json.loads(record)
+def unpacked_thread(
+    record: str, project: str | None, url: str | None, comments: tuple[Post, ...] = (), links: str = "{}"
+) -> Thread:
+    values = json.loads(record) | json.loads(links)
     values["markup"] = Markup(values["markup"])
     for key in values.keys() & {"labels", "components"}:
         values[key] = tuple(values[key])

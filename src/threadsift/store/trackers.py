@@ -56,7 +56,8 @@ def find(store: Store, name: Name, thread_id: str | None = None) -> int | None:
 
 def holdings(store: Store) -> list[Holding]:
     rows = store.execute(
-        "SELECT label, (SELECT count(record) FROM threads WHERE tracker = trackers.id), synced_at "
+        "SELECT label || iif(key LIKE '% with private', ' (with private threads)', ''), "
+        "(SELECT count(record) FROM threads WHERE tracker = trackers.id), synced_at "
         "FROM trackers ORDER BY label"
     )
     return [Holding(*row) for row in rows]

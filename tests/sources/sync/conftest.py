@@ -3,10 +3,11 @@ from contextlib import ExitStack
 import pytest
 
 from tests import standins
+from tests.standins.certificate import contexts
 from tests.syncs import filled
 from threadsift.cli import main
 
-SERVICES = ["GitHub", "Discussions", "GitLab", "JiraCloud", "JiraDataCenter", "Bugzilla", "Discourse"]
+SERVICES = ["GitHub", "Discussions", "GitLab", "JiraCloud", "JiraDataCenter", "StockBugzilla", "Discourse"]
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +25,9 @@ def serve(monkeypatch):
 
         def serve(kind, *, configured=True, page_size=3, **options):
             server = servers.enter_context(kind(page_size, **options))
+            if server.has_https:
+                monkeypatch.setattr("threadsift.sources.remote.http._certificates", lambda: contexts()[1])
+            monkeypatch.setattr("threadsift.sources.trackers.jira.api.GATEWAY", f"{server.url}/ex/jira")
             for name, value in server.environment(server.token).items() if configured else ():
                 monkeypatch.setenv(name, value)
             return server

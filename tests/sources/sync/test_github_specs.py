@@ -81,7 +81,9 @@ def check_exchange(request, reply, openapi):
 def test_requests_and_replies_fit_the_openapi_description(github, openapi):
     github.open("No body, no author", None, "A comment", author=None, labels=["bug"])
     github.open("A patch", "Fixes it.", "Looks good", is_pull_request=True)
-    github.comment(1, None, author=None)
+    github.comment(1, None, author=None, is_spam=True)
+    github.change(2, milestone="2.0")
+    github.assignees = ["ann"]
     sync(github, state="open")
     sync(github, "acme/notes#4")
     github.rename("zenith/pages")
@@ -91,10 +93,11 @@ def test_requests_and_replies_fit_the_openapi_description(github, openapi):
             sync(github, missing)
     github.quota = 0
     sync(github)
-    assert {check_exchange(*exchange, openapi) for exchange in github.replies} == {
+    assert {check_exchange(*exchange, openapi) for exchange in github.replies if exchange[0].method == "GET"} == {
         *(("repos/get", status) for status in (200, 301, 403, 404)),
         *(("issues/get", status) for status in (200, 404)),
         *((f"issues/{name}", 200) for name in ("list-for-repo", "list-comments", "list-comments-for-repo")),
+        ("issues/list-assignees", 200),
     }
 
     request, reply = github.replies[0]
@@ -127,6 +130,7 @@ def test_the_bots_requests_and_replies_fit_the_openapi_description(serve, cli, o
 
 def test_the_queries_fit_the_graphql_schema():
     schema = graphql.build_schema(spec("schema.graphql"), assume_valid=True, no_location=True)
-    for query in queries.REPOSITORY, queries.DISCUSSIONS, queries.DISCUSSION, queries.REPLIES, VIEWER:
+    links = queries.links(["1", "2"])
+    for query in queries.REPOSITORY, queries.DISCUSSIONS, queries.DISCUSSION, queries.REPLIES, links, VIEWER:
         assert graphql.validate(schema, graphql.parse(query)) == []
     assert graphql.validate(schema, graphql.parse(queries.REPLIES.replace("upvoteCount", "votes")))

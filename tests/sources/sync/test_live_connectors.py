@@ -17,7 +17,8 @@ def test_several_pages_then_only_what_changed(site):
     assert first.texts == truth(site)
     assert (first.threads[0].url, first.threads[0].author) == (site.thread_url(10), "ann")
     assert not first.said
-    assert all(request.method == "GET" or request.body["query"].split()[0] == "query" for request in first.requests)
+    posts = [request for request in first.requests if request.method != "GET"]
+    assert all(post.path.endswith("-count") or post.body["query"].split()[0] == "query" for post in posts)
 
     second = sync(site)
     assert (second.threads, second.tally) == (first.threads, first.tally)
@@ -105,7 +106,7 @@ def test_one_thread_is_fetched_alone(site):
 def test_a_narrow_query_is_cheap_and_a_wider_one_still_right(site):
     narrow = sync(site, limit=1, state="open")
     assert narrow.texts == truth(site, "open", limit=1)
-    assert len(narrow.requests) <= 3
+    assert len(narrow.requests) <= 5
     assert "may have more outside the filters" in narrow.tally.summary()
     since = datetime.fromtimestamp(site.issues[5].updated, UTC)
     assert sync(site, since=since).texts == truth(site, since=since)

@@ -27,7 +27,7 @@ def test_github_comments_come_in_bulk_and_from_shallow_pages(serve):
         github.open(f"Wish {n}", "Please.", "Yes", "Me too")
     result = sync(github)
     assert result.texts == truth(github)
-    assert len(result.requests) <= 12
+    assert len(result.requests) <= 14
 
 
 def test_github_rows_that_share_a_second_are_all_read_and_only_once(serve):
@@ -57,7 +57,7 @@ def test_github_a_small_query_does_not_catch_up_on_a_long_feed(github):
     github.edit_comment(1, 0, "Edited")
     result = sync(github, limit=1)
     assert result.texts == truth(github, limit=1)
-    assert len(result.requests) == 4
+    assert len(result.requests) == 6  # two are for links and the team
     assert sync(github).texts == truth(github)
 
 
@@ -144,8 +144,9 @@ def test_graphql_limits_and_partial_results_come_with_status_200(serve, sleeps):
     assert sleeps == [5, 1]
 
 
-def test_gitlab_without_a_token_gives_the_issues_and_later_their_comments(serve, monkeypatch):
+def test_an_old_gitlab_without_a_token_gives_the_issues_and_later_their_comments(serve, monkeypatch):
     site = filled(serve(standins.GitLab, configured=False))
+    site.has_graphql = False
     result = sync(site)
     assert len(result.threads) == 10
     assert f"Set GITLAB_URL={site.url}, and GITLAB_TOKEN" in result.said[0]
@@ -188,7 +189,7 @@ def test_a_thread_deleted_between_its_listing_and_its_comments(serve, kind):
     site = filled(serve(kind))
 
     def delete(request):
-        if request.path.endswith(("/notes", "/comment")) or request.path.startswith("/t/"):
+        if request.path.endswith(("/graphql", "/comment")) or request.path.startswith("/t/"):
             site.issues.pop(4, None)
 
     site.intercept = delete

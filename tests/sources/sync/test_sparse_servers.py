@@ -95,4 +95,4 @@ def test_github_a_revived_thread_does_not_cost_a_request_for_each_new_one(serve)
     github.comment(1, "Still wanted")
     result = sync(github, limit=30)
     assert result.texts == truth(github, limit=30)
-    assert len(result.requests) <= 12
+    assert len(result.requests) <= 14

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from threadsift.core.dates import moment
 from threadsift.core.labels import InfoType
+from threadsift.core.people import without_address
 from threadsift.core.threads import Post
 from threadsift.digest import cues
 from threadsift.digest.asks.members import Member, Origin
@@ -98,7 +99,7 @@ def strangers(names: Sequence[str], entries: Iterable[Entry]) -> list[str]:
 
 
 def person(name: str) -> str:
-    return name.strip().lstrip("@").casefold()
+    return without_address(name.strip().lstrip("@")).casefold()
 
 
 def _who(post: Post, place: object) -> object:

@@ -1,6 +1,8 @@
 """The HTTP client of all connectors. It retries, waits out rate limits, and keeps a token on its own site."""
 
+import logging
 import math
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -21,6 +23,16 @@ _MOST_WAITS = 6
 _MOST_REDIRECTS = 5
 _TIMEOUT = httpx.Timeout(60, connect=15)
 _certificates = cache(httpx.create_ssl_context)  # slow to load, and one address may take several clients
+_KEY_PARAMETER = "api_key"
+
+
+def _without_keys(record: logging.LogRecord) -> bool:
+    record.msg, record.args = re.sub(rf"(?<={_KEY_PARAMETER}=)[^&\s'\"]+", "***", record.getMessage()), ()
+    return True
+
+
+for _logger in ("httpx", "httpcore.http11"):  # they log each URL, and a redirect's
+    logging.getLogger(_logger).addFilter(_without_keys)
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,7 @@ class Http:
     """For one API. Paths are taken from `root`. A service's own ways of refusing are told apart in a subclass."""
 
     retry_pauses: tuple[int, ...] = (1, 2, 4, 8, 16)
+    wants_key_in_url = False  # and then gets it there over HTTPS alone
 
     def __init__(
         self, root: str, login: Login, say: Callable[[str], None], headers: Mapping[str, str] | None = None
@@ -90,14 +103,17 @@ class Http:
     def request(
         self, method: str, path: str, params: Mapping[str, Any] | None = None, body: Any = None, *, reads: bool = False
     ) -> Answer:
-        """After a fault, a POST is repeated only if it `reads`: a write may have been carried out all the same."""
+        """After a fault, a POST is repeated only if it `reads`: a write may have been carried out all the same.
+
+        A `body` that is a function is called for each attempt.
+        """
         url = httpx.URL(self.root + path if path.startswith("/") else path)
         if given := {name: value for name, value in (params or {}).items() if value is not None}:
             url = url.copy_merge_params(given)
         pauses, waits = iter(self.retry_pauses if reads or method != "POST" else ()), 0
         while True:
             try:
-                answer = self._send(method, url, body)
+                answer = self._send(method, url, body() if callable(body) else body)
             except httpx.RequestError as error:
                 fault = f"cannot be reached ({self._cleaned(str(error)) or type(error).__name__})"
                 if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) and not self._has_answered:
@@ -192,6 +208,10 @@ class Http:
             if url.scheme not in ("http", "https") or (body is not None and not is_own_site):
                 break
             self._client.cookies.clear()  # a session's cookie is as good as a token
+            if self.wants_key_in_url and self.login.token:
+                url = url.copy_remove_param(_KEY_PARAMETER)  # a redirect repeats it
+                if is_own_site and url.scheme == "https":
+                    url = url.copy_add_param(_KEY_PARAMETER, self.login.token())
             response = self._client.request(method, url, json=body, headers=self._credentials() if is_own_site else {})
             self._has_answered = True
             if (date := _seconds(response.headers.get("date", ""))) is not None:

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -28,6 +28,7 @@ class Page:
     items: Sequence[Listed]
     next: str | None
     total: int | None = None
+    team: Collection[str] = ()  # whom its rows show to be on the team
 
     @property
     def times(self) -> list[int]:
@@ -49,9 +50,14 @@ class Tracker(ABC):
     listable_states: tuple[str, ...] = ("open", "closed")
     closes_quietly = False  # closing a thread does not move it up the listing
     used_parameters: tuple[str, ...] = ()  # of the address's query
+    marks_private = True  # some threads or comments, so that a copy with those is kept apart
+    why_unlisted: str | None = None  # set where its totals also count threads that no listing shows
 
     def __init__(self, http: Http, name: Name, label: str, thread_id: str | None, fit: Fit) -> None:
         self.http, self.name, self.label, self.thread_id, self.fit = http, name, label, thread_id, fit
+        self.include_private = False
+        self.remark: str | None = None  # on what else there is to read
+        self._first_root = http.root
 
     @abstractmethod
     def identify(self) -> Identity:
@@ -76,6 +82,21 @@ class Tracker(ABC):
             except MissingError:
                 yield None
 
+    def total(self, state: str) -> int | None:
+        """How many rows the listing should have, where its pages do not say."""
+        return None
+
+    def links(self, thread_ids: Sequence[str]) -> Iterator[dict[str, dict[str, str]]]:
+        """In batches, each thread's fields that neither the listing nor `fetch` gives."""
+        return iter(())
+
+    def team(self) -> Collection[str]:
+        """People whose posts may not show that they are on the team."""
+        return ()
+
+    def tally(self) -> Tally:
+        return Tally(include_private=self.include_private)
+
     def id_in(self, text: str) -> str | None:
         found = re.fullmatch(rf"(?:.*#)?({self.id_pattern})", text.strip(), re.IGNORECASE | re.ASCII)
         return found[1].upper() if found else None
@@ -87,7 +108,7 @@ class Tracker(ABC):
 
     def key_for(self, *parts: Any) -> str:
         """A token may show threads that an anonymous listing passed over, so the two are kept apart."""
-        return " ".join(map(str, [self.http.root, *parts, "signed in" if self.http.login.token else "anonymous"]))
+        return " ".join(map(str, [self._first_root, *parts, "signed in" if self.http.login.token else "anonymous"]))
 
 
 class TrackerWithFeed(Tracker):
@@ -98,5 +119,5 @@ class TrackerWithFeed(Tracker):
         """The comments written or edited since then, oldest first. There is at least one page."""
 
 
-def content_of(thread: Thread | None, tally: Tally, comment_ids: Sequence[int] | None = None) -> Content:
-    return Content(thread, {reason.name: count for reason, count in tally.skipped.items()}, comment_ids)
+def content_of(thread: Thread | None, tally: Tally) -> Content:
+    return Content(thread, {reason.name: count for reason, count in tally.skipped.items() if count})

@@ -7,6 +7,7 @@ from threadsift.core.dates import seconds_of
 from threadsift.sources.remote.tracker import CommentPage, Tracker, TrackerWithFeed
 from threadsift.sources.syncing import Watcher
 from threadsift.store.mirror import Mirror
+from threadsift.store.rows import DAY
 from threadsift.store.view import View
 
 _FEW_REQUESTS = 3
@@ -23,6 +24,15 @@ def complete_threads(tracker: Tracker, mirror: Mirror, view: View, watcher: Watc
         else:
             mirror.remove(pending.id)
         watcher.progress(f"Threads of {tracker.label}", done, len(wanted))
+
+
+def add_links_and_team(tracker: Tracker, mirror: Mirror, view: View) -> None:
+    now = tracker.http.now()
+    if now - (mirror.team_at or 0) > DAY:
+        mirror.keep_team(tracker.team())
+        mirror.note(team_at=now)
+    for links in tracker.links(view.unlinked()):
+        mirror.keep_links(links, now)
 
 
 def _read_feed(tracker: TrackerWithFeed, mirror: Mirror, view: View, watcher: Watcher, settled: int) -> bool:

@@ -13,8 +13,17 @@ from threadsift.sources.remote.faults import AccessError, QuotaError, TrackerErr
 from threadsift.sources.remote.tracker import Page, Tracker
 from threadsift.sources.syncing import Watcher
 from threadsift.store.mirror import Mirror
-from threadsift.store.rows import Walk
+from threadsift.store.rows import DAY, Walk
 from threadsift.store.view import View
+
+_IS_CLOSED = {"open": False, "closed": True}
+_CLOCK_JITTER = 2  # a server tells its time in whole seconds
+_SLACK = 0.01  # a search index counts a few threads that were deleted
+
+
+def falls_short(tracker: Tracker, view: View) -> bool:
+    """Whether the listing gave too much less than the tracker's total to be taken for whole."""
+    return not tracker.why_unlisted and view.unread() > _SLACK * view.listed(None)
 
 
 def horizon(view: View, state: str, go_on: Callable[[Walk], Walk] = lambda walk: walk) -> int | None:
@@ -37,17 +46,42 @@ class Listing:
         self._has_paged = False
         self._is_in_order = True
         self._seen: set[str] = set()
+        self._totals: dict[str, int] = {}  # as the tracker states them, of the states that this run listed to the end
+        self._recounted_total: int | None = None
 
     def update(self, state: str) -> None:
         if self._mirror.mark is None:
             self._mirror.start_over()
-        elif self._tracker.closes_quietly and state != "all":
+        elif (self._tracker.closes_quietly and state != "all") or falls_short(self._tracker, self._view):
             self._mirror.forget_walks()
         reached = self._walk_all(state)
         if self._has_paged:  # a thread that changed meanwhile has moved to the pages already read
             reached = self._walk_all(state)
         if reached is not None:
             self._mirror.sweep(self._view.window.is_closed, reached)
+        while self._totals:
+            listed_state, total = self._totals.popitem()
+            self._mirror.note(unread=max(0, total - self._view.listed(_IS_CLOSED.get(listed_state))))
+
+    def recount(self) -> bool:
+        """Lists the open threads again once their votes are a day old: no vote or deletion moves a thread up.
+
+        It has a walk of its own, so that one which is cut short leaves the copy whole. False if none was due.
+        """
+        now, oldest = self._tracker.http.now(), self._view.votes_as_of()
+        if oldest is None or now - oldest <= DAY:
+            return False
+        state = "open" if "open" in self._tracker.listable_states else "all"
+        walk = self._walk(self._view.recount() or Walk(state, since=_CLOCK_JITTER - now))
+        if self._mirror.mark is not None:  # what changed meanwhile has moved to the pages already read
+            self._walk(Walk("all", since=self._mirror.mark))
+        if self._recounted_total is not None and walk.reached == 0:
+            unread = self._recounted_total - self._view.listed(_IS_CLOSED.get(state), since=-walk.since)
+            if unread > _SLACK * self._recounted_total and not self._tracker.why_unlisted:
+                self._mirror.forget_recount()  # a listing that broke off shows nothing to be gone
+                return False
+        self._mirror.sweep_unchecked(-walk.since, walk.reached or 0)
+        return True
 
     def _walk_all(self, state: str) -> int | None:
         if self._mirror.mark is not None:
@@ -88,7 +122,7 @@ class Listing:
 
     def _page(self, walk: Walk, cursor: str | None) -> Page:
         self._has_paged |= cursor is not None
-        return self._tracker.page(walk.state, walk.since or None, cursor)
+        return self._tracker.page(walk.state, walk.since if walk.since > 0 else None, cursor)
 
     def _save(self, walk: Walk, cursor: str | None, page: Page) -> Walk:
         times, mirror = page.times, self._mirror
@@ -100,10 +134,17 @@ class Listing:
             walk = replace(walk, reached=None, cursor=None)
         elif times and times[-1] <= (walk.reached or times[-1]):
             walk = replace(walk, reached=times[-1], cursor=cursor)
+        if page.next is None and walk.since < 0:
+            self._recounted_total = page.total
+        elif page.next is None and not walk.since:
+            self._totals[walk.state] = page.total or self._tracker.total(walk.state) or 0
+        now = self._tracker.http.now()
         with mirror.store.transaction():
             for item in page.items:
-                mirror.keep(item)
-            if times:
+                mirror.keep(item, now)
+            if page.team:
+                mirror.keep_team(page.team)
+            if times and walk.since >= 0:
                 mirror.note(mark=max(mirror.mark or 0, min(max(times), self.settled)))
             mirror.save_walk(walk)
         self._seen.update(item.id for item in page.items)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from threadsift.core.errors import SourceError
 from threadsift.core.plurals import counted
@@ -13,14 +14,16 @@ from threadsift.sources.remote.faults import AccessError, MissingError, QuotaErr
 from threadsift.sources.remote.tracker import Fit, Tracker
 from threadsift.sources.selection import Selection
 from threadsift.sources.sync.addresses import candidates, unknown_address
-from threadsift.sources.sync.completing import complete_threads
-from threadsift.sources.sync.listing import Listing, horizon
+from threadsift.sources.sync.completing import add_links_and_team, complete_threads
+from threadsift.sources.sync.listing import Listing, falls_short, horizon
 from threadsift.sources.syncing import REPOSITORY, Sync, is_live
 from threadsift.store import Store, open_store
 from threadsift.store.mirror import Mirror
 from threadsift.store.rows import Pending, Window
-from threadsift.store.trackers import Identity, find, register
+from threadsift.store.trackers import Identity, Name, find, register
 from threadsift.store.view import View
+
+_WITH_PRIVATE = " with private"
 
 
 def read_tracker(source: str, run: Run, selection: Selection, sync: Sync) -> Iterator[Found]:
@@ -32,6 +35,7 @@ def read_tracker(source: str, run: Run, selection: Selection, sync: Sync) -> Ite
         for tracker in trackers:
             stack.callback(tracker.http.close)
             tracker.thread_id = _wanted_id(tracker, sync)
+            tracker.include_private = run.hints.include_private and tracker.marks_private
         store = stack.enter_context(open_store())
         trackers.sort(key=lambda tracker: _stored(store, tracker) is None)
         tracker, stopped = trackers[0], None
@@ -39,6 +43,8 @@ def read_tracker(source: str, run: Run, selection: Selection, sync: Sync) -> Ite
             if not sync.offline:
                 tracker, identity = _identified(source, trackers, store)
                 sync_tracker(tracker, identity, store, selection.state, window, sync)
+                if tracker.remark and not tracker.thread_id:
+                    sync.watcher.note(tracker.remark)
         except QuotaError as error:
             stopped = error
         except UnreachableError as error:
@@ -46,7 +52,7 @@ def read_tracker(source: str, run: Run, selection: Selection, sync: Sync) -> Ite
             raise UnreachableError(f"{error}{kept}") from None
 
         if (number := _stored(store, tracker)) is None:
-            raise stopped or SourceError(f"{source_name(source)} is not in the store. Run once without --offline.")
+            raise stopped or _not_stored(source, tracker, store)
         view = View(store, number, window, tracker.thread_id)
         if stopped:
             if next(view.threads(), None) is None:
@@ -55,6 +61,9 @@ def read_tracker(source: str, run: Run, selection: Selection, sync: Sync) -> Ite
         elif sync.offline and (synced_at := view.synced_at()):
             say(f"Reading {tracker.label} as it was synced at {from_epoch(synced_at)}.")
         _count(view, tracker, selection, run.tally, is_stopped=bool(stopped))
+        if checked := view.votes_as_of():
+            moment = datetime.fromtimestamp(checked, UTC)
+            run.tally.votes_as_of = min(moment, run.tally.votes_as_of or moment)
     return _threads(Origin(tracker.label, None, tracker.label, run), number, window, tracker.thread_id)
 
 
@@ -73,7 +82,26 @@ def _wanted_id(tracker: Tracker, sync: Sync) -> str | None:
 
 
 def _stored(store: Store, tracker: Tracker) -> int | None:
-    return find(store, tracker.name, tracker.thread_id)
+    return find(store, _copy_name(tracker, tracker.name), tracker.thread_id)
+
+
+def _copy_name(tracker: Tracker, name: Name) -> Name:
+    """What is private lies in a copy of its own, which no other run can reach."""
+    return name[0] + _WITH_PRIVATE * tracker.include_private, name[1]
+
+
+def _registered(store: Store, tracker: Tracker, identity: Identity, *old_names: Name) -> int:
+    identity = replace(identity, key=identity.key + _WITH_PRIVATE * tracker.include_private)
+    return register(store, identity, {_copy_name(tracker, name) for name in (tracker.name, *old_names)})
+
+
+def _not_stored(source: str, tracker: Tracker, store: Store) -> SourceError:
+    if find(store, (tracker.name[0] + _WITH_PRIVATE, tracker.name[1]), tracker.thread_id):
+        return SourceError(
+            f"The stored copy of {tracker.label} may hold private threads. "
+            "Give --include-private to read it, or run once without --offline."
+        )
+    return SourceError(f"{source_name(source)} is not in the store. Run once without --offline.")
 
 
 def _identified(source: str, trackers: list[Tracker], store: Store) -> tuple[Tracker, Identity]:
@@ -88,7 +116,7 @@ def _identified(source: str, trackers: list[Tracker], store: Store) -> tuple[Tra
         except TrackerError as error:
             errors.append(error)
         else:
-            register(store, identity, {name, tracker.name})
+            _registered(store, tracker, identity, name)
             return tracker, identity
     if REPOSITORY.fullmatch(source) and isinstance(errors[0], MissingError):
         raise MissingError(f"{source}: no such file, and {errors[0]}")
@@ -99,18 +127,25 @@ def _identified(source: str, trackers: list[Tracker], store: Store) -> tuple[Tra
 
 def sync_tracker(tracker: Tracker, identity: Identity, store: Store, state: str, window: Window, sync: Sync) -> None:
     if tracker.thread_id:
-        _sync_one(tracker, tracker.thread_id, Mirror(store, register(store, identity, [tracker.name])))
+        _sync_one(tracker, tracker.thread_id, Mirror(store, _registered(store, tracker, identity)))
         return
     watcher = sync.watcher
     with store.lock(identity.key, lambda: watcher.say(f"Another run is syncing {tracker.label}; waiting for it.")):
-        number = register(store, identity, [tracker.name])  # the store may have been cleared during the wait
+        number = _registered(store, tracker, identity)  # the store may have been cleared during the wait
         mirror, view = Mirror(store, number), View(store, number, window)
-        if sync.refresh:
+        if sync.refresh or mirror.is_outdated:
             mirror.start_over()
         listing = Listing(tracker, mirror, view, watcher)
         listing.update(state)
         complete_threads(tracker, mirror, view, watcher, listing.settled)
         mirror.note(synced_at=tracker.http.now())
+        try:
+            if listing.recount():
+                listing.update(state)  # with --limit, others move up in place of those that are gone
+                complete_threads(tracker, mirror, view, watcher, listing.settled)
+            add_links_and_team(tracker, mirror, view)
+        except (QuotaError, UnreachableError) as error:
+            watcher.say(f"{error} All threads are read, but votes and links may be older.")
 
 
 def _sync_one(tracker: Tracker, thread_id: str, mirror: Mirror) -> None:
@@ -125,10 +160,13 @@ def _sync_one(tracker: Tracker, thread_id: str, mirror: Mirror) -> None:
         content = next(tracker.fetch_all([Pending(listed.id, listed.content.thread, listed.pending)]), None)
         listed = replace(listed, content=content, pending=None) if content else listed
     if listed.content.thread is None:
+        with mirror.store.transaction():
+            mirror.keep(listed, tracker.http.now(), alone=True)  # it may have been public when it was stored
         what = " or ".join(Skip[reason].value[0] for reason in listed.content.skipped) or "thread with no text"
-        raise SourceError(f"{thread_id} in {tracker.label} is a {what}, which threadsift does not read.")
+        unless = " without --include-private" * (Skip.PRIVATE_THREAD.name in listed.content.skipped)
+        raise SourceError(f"{thread_id} in {tracker.label} is a {what}, which threadsift does not read{unless}.")
     with mirror.store.transaction():
-        mirror.keep(listed, alone=True)
+        mirror.keep(listed, tracker.http.now(), alone=True)
 
 
 def _count(view: View, tracker: Tracker, selection: Selection, tally: Tally, *, is_stopped: bool) -> None:
@@ -136,7 +174,12 @@ def _count(view: View, tracker: Tracker, selection: Selection, tally: Tally, *, 
     tally.left_out.update(view.left_out())
     textless, partial = view.lacking()
     is_listed = bool(tracker.thread_id) or horizon(view, selection.state) is not None
+    unread = f"it counts {counted(view.unread(), 'thread')} more than it listed"
+    is_short = not tracker.thread_id and falls_short(tracker, view)
+    if view.unread() and not is_short and not tracker.thread_id:
+        tally.warnings.append(f"{tracker.label}: {unread}. {tracker.why_unlisted or 'They may have been deleted.'}")
     gaps = [
+        unread if is_short else "",
         "" if is_listed else "not all threads are listed",
         f"{counted(textless, 'thread is', 'threads are')} not fetched" if textless else "",
         f"{counted(partial, 'thread lacks', 'threads lack')} comments" if partial else "",

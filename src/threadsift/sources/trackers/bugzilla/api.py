@@ -6,21 +6,22 @@ from collections.abc import Callable, Iterator, Sequence
 import httpx
 
 from threadsift.core.dates import seconds_of
+from threadsift.core.people import without_address
 from threadsift.sources.parsing.dates import from_epoch
 from threadsift.sources.parsing.fields import Record, at, count_at, records_at, text_at
-from threadsift.sources.reading import Tally
+from threadsift.sources.reading import Skip
 from threadsift.sources.remote.access import login_from, origin_of, path_within, site_in
 from threadsift.sources.remote.faults import AccessError, MissingError, TrackerError
 from threadsift.sources.remote.http import Answer, Http
 from threadsift.sources.remote.tracker import Fit, Page, Tracker, content_of
-from threadsift.sources.trackers.bugzilla.export import bug_thread
+from threadsift.sources.trackers.bugzilla.export import bug_thread, is_closed
 from threadsift.store.rows import Content, Listed, Pending
 from threadsift.store.trackers import Identity
 
 _PATH = re.compile(r"(?P<context>.*?)(?:/(?P<page>show_bug|buglist|describecomponents|enter_bug|index)\.cgi)?/?")
 _FIELDS = (
-    "id,summary,product,status,resolution,is_open,severity,type,keywords,votes,creator,creator_detail,creation_time,"
-    "last_change_time,cf_last_resolved,comment_count"
+    "id,summary,product,status,resolution,is_open,severity,type,keywords,votes,creator,creation_time,"
+    "last_change_time,cf_last_resolved,comment_count,groups,component,target_milestone,dupe_of,see_also"
 )
 _PAGE = 500
 _BUGS_IN_A_REQUEST = 25
@@ -65,6 +66,13 @@ class Bugzilla(Tracker):
         self._scope, self._site = scope, http.root.removesuffix("/rest")
 
     def identify(self) -> Identity:
+        if self.http.login.token and self._is_stock():
+            self.http.wants_key_in_url = True
+            if not self._site.startswith("https://"):
+                self.http.say(
+                    f"{self.http.host} takes a key only in the URL, and threadsift puts it there over HTTPS alone. "
+                    "Reading without it. Use the site's https:// address."
+                )
         try:
             unknown = self._unknown_products()
         except MissingError:  # a server may offer nothing but its bugs
@@ -81,16 +89,17 @@ class Bugzilla(Tracker):
             "include_fields": _FIELDS,
             "limit": _PAGE,
         }
-        bugs = records_at(self.http.record("/bug", query | {"offset": cursor}, having="bugs"), "bugs")
+        found = self.http.record("/bug", query | {"offset": cursor}, having="bugs")
+        bugs = records_at(found, "bugs")
         # The server may lower the limit, so only an empty page is the last. Pages overlap, in case rows shift.
         following = int(cursor or 0) + len(bugs) - len(bugs) // 50
-        return Page([*map(_listed, bugs)], str(following) if bugs else None)
+        return Page([*map(self._listed, bugs)], str(following) if bugs else None, count_at(found, "total_matches"))
 
     def one(self, thread_id: str) -> Listed:
         found = self.http.record(f"/bug/{thread_id}", {"include_fields": _FIELDS}, having="bugs")
         if not (bugs := records_at(found, "bugs")):
             raise self.missing(f"bug {thread_id}")
-        return _listed(bugs[0])
+        return self._listed(bugs[0])
 
     def fetch(self, pending: Pending) -> Content:
         return self._content(pending, self._comments([pending]))
@@ -104,6 +113,14 @@ class Bugzilla(Tracker):
                 found = {}
             for pending in batch:
                 yield from [self._content(pending, found)] if pending.id in found else super().fetch_all([pending])
+
+    def _is_stock(self) -> bool:
+        """Versions up to 5.2 ignore the key's header. Those that know it are numbered by date, or higher."""
+        try:
+            version = text_at(self.http.get("/version").data, "version")
+        except (MissingError, AccessError):
+            return True
+        return not version or bool(re.match(r"4\.|5\.[012]\b", version))
 
     def _unknown_products(self) -> list[str]:
         """The products that do not exist. A search for one just finds nothing."""
@@ -122,17 +139,19 @@ class Bugzilla(Tracker):
         return dict(self.http.record(f"/bug/{batch[0].id}/comment", others, having="bugs")["bugs"] or {})
 
     def _content(self, pending: Pending, found: Record) -> Content:
-        tally = Tally()
+        tally = self.tally()
         thread = bug_thread(dict(pending.details), tally, records_at(found, pending.id, "comments"), self._site)
         return content_of(thread, tally)
 
-
-def _listed(bug: Record) -> Listed:
-    return Listed(
-        id=text_at(bug, "id") or "",
-        updated=seconds_of(text_at(bug, "last_change_time")),
-        is_closed=bug_thread(bug, Tally(), comments=[]).is_closed,
-        stamp=" ".join(str(bug.get(key)) for key in ("last_change_time", "comment_count", "status", "votes")),
-        content=Content(None),
-        pending=bug,
-    )
+    def _listed(self, bug: Record) -> Listed:
+        tally = self.tally()
+        is_withheld = bug.get("groups") and tally.withholds(Skip.PRIVATE_THREAD)
+        return Listed(
+            id=text_at(bug, "id") or "",
+            updated=seconds_of(text_at(bug, "last_change_time")),
+            is_closed=is_closed(bug),
+            stamp=" ".join(str(bug.get(key)) for key in ("last_change_time", "comment_count", "status", "groups")),
+            content=content_of(None, tally),
+            pending=None if is_withheld else bug | {"creator": without_address(text_at(bug, "creator") or "")},
+            votes=count_at(bug, "votes"),
+        )

@@ -29,18 +29,35 @@ def is_further_page(record: Record) -> bool:
 def further_posts(page: Record, tally: Tally) -> Iterator[tuple[str, str | None, Post]]:
     """Each with its topic's id and its own."""
     for post in records_at(page, "post_stream", "posts"):
-        if reason := _why_left_out(post):
-            tally.skip(reason)
-        else:
+        if not _is_left_out(post, tally):
             yield text_at(post, "topic_id") or text_at(page, "id") or "", text_at(post, "id"), _post(post, None)
+
+
+def is_private(topic: Record) -> bool:
+    """A message, an unlisted topic, or one in a category that only some groups may read."""
+    is_hidden = topic.get("archetype") == "private_message" or topic.get("visible") is False
+    return is_hidden or bool(at(topic, "category", "read_restricted"))
+
+
+def is_closed(topic: Record) -> bool:
+    """A solved one is not: the accepted answer to a request is often a workaround."""
+    return bool(topic.get("closed") or topic.get("archived"))
+
+
+def votes(topic: Record) -> int | None:
+    """None where there is no voting, and likes stand in. A forum with the plugin says 0 there."""
+    count = count_at(topic, "vote_count")
+    return count if count or topic.get("can_vote") is not False else None
 
 
 def topic_thread(
     topic: Record, tally: Tally, posts: Iterable[Record] | None = None, site: str | None = None
 ) -> Thread | None:
-    """A topic, with all its posts if they were fetched apart. None for a private message."""
-    if topic.get("archetype") == "private_message":
-        tally.skip(Skip.PRIVATE)
+    """A topic, with all its posts if they were fetched apart. None for a private one.
+
+    The API gives only a `category_id`. The connector adds the `category`, as some export scripts do.
+    """
+    if is_private(topic) and tally.withholds(Skip.PRIVATE_THREAD):
         return None
     if posts is None:
         posts = records_at(topic, "post_stream", "posts")
@@ -51,14 +68,13 @@ def topic_thread(
     opening = Post(body=excerpt and to_markdown(excerpt), author=text_at(topic, "details", "created_by", "username"))
     comments = []
     for index, record in enumerate(sorted(posts, key=lambda post: count_at(post, "post_number") or 0), start=1):
-        if reason := _why_left_out(record):
-            tally.skip(reason)
-        elif (count_at(record, "post_number") or index) == 1:
+        if _is_left_out(record, tally):
+            continue
+        if (count_at(record, "post_number") or index) == 1:
             opening = _post(record, None)
         else:
             comments.append(_post(record, url))
     is_solved = bool(topic.get("accepted_answer") or topic.get("has_accepted_answer"))
-    is_closed = bool(topic.get("closed") or topic.get("archived") or is_solved)
     return Thread(
         id=identifier or "",
         title=text_at(topic, "title"),
@@ -68,23 +84,28 @@ def topic_thread(
         is_bot=opening.is_bot,
         created_at=date_at(topic, "created_at") or opening.created_at,
         url=url,
-        reactions=count_at(topic, "vote_count") or opening.reactions,
-        state="closed" if is_closed else "open",
-        state_reason="solved" if is_solved else None,
+        reactions=opening.reactions if votes(topic) is None else votes(topic),
+        state="closed" if is_closed(topic) else "open",
+        state_reason="solved" if is_solved and is_closed(topic) else None,
         updated_at=date_at(topic, "last_posted_at"),
         labels=names(topic.get("tags"), topic.get("category")),
+        issue_type=next(iter(names(topic.get("category"))), None),
         comments=tuple(comments),
     )
 
 
-def _why_left_out(post: Record) -> Skip | None:
+def _is_left_out(post: Record, tally: Tally) -> bool:
     kind = count_at(post, "post_type")
     is_notice = post.get("username") == "system" or _OLD_NOTICE.match(text_at(post, "cooked") or "")
     if kind == _SMALL_ACTION or post.get("action_code") or (kind == _MODERATOR_ACTION and is_notice):
-        return Skip.SYSTEM_NOTE
-    if kind == _WHISPER or post.get("hidden"):
-        return Skip.PRIVATE
-    return Skip.DELETED if post.get("deleted_at") or post.get("user_deleted") else None
+        tally.skip(Skip.SYSTEM_NOTE)
+    elif post.get("hidden"):  # by flags
+        tally.skip(Skip.SPAM)
+    elif post.get("deleted_at") or post.get("user_deleted"):
+        tally.skip(Skip.DELETED)
+    else:
+        return kind == _WHISPER and tally.withholds(Skip.PRIVATE)
+    return True
 
 
 def _post(post: Record, topic_url: str | None) -> Post:

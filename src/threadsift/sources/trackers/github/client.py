@@ -1,6 +1,7 @@
 """A client for GitHub's REST and GraphQL APIs."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from threadsift.sources.parsing.fields import Record, at, records_at, text_at
@@ -11,11 +12,15 @@ from threadsift.sources.remote.http import Answer, Http
 PUBLIC_API = "https://api.github.com"
 API_VERSION = "2022-11-28"  # the one that Enterprise servers know too
 
+_TOO_HEAVY = "RESOURCE_LIMITS_EXCEEDED"
+_QUERIES_BEFORE_GROWING = 10
+
 
 class GitHub(Http):
     def __init__(self, root: str, login: Login, say: Callable[[str], None]) -> None:
         headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": API_VERSION}
         super().__init__(root, login, say, headers)
+        self._halvings = 0.0  # of a query's page sizes
 
     @classmethod
     def from_environment(cls, say: Callable[[str], None]) -> "GitHub":
@@ -23,11 +28,22 @@ class GitHub(Http):
         advice = "Set GITHUB_TOKEN, as in: export GITHUB_TOKEN=$(gh auth token)"
         return cls(default_api(), login_from(["GH_TOKEN", "GITHUB_TOKEN"], advice), say)
 
-    def query(self, query: str, **variables: Any) -> Record:
-        """The data of a GraphQL query. A partial result is an error."""
+    def query(
+        self, query: str, sizes: Mapping[str, int] | None = None, *, in_part: bool = False, **variables: Any
+    ) -> Record:
+        """The data of a GraphQL query. A partial result is an error, unless it may come `in_part`.
+
+        `sizes` are variables too. They are halved whenever GitHub cannot finish a query, and slowly grow back.
+        """
+
+        def body() -> Record:
+            halved = {name: max(1, size >> math.ceil(self._halvings)) for name, size in (sizes or {}).items()}
+            return {"query": query, "variables": variables | halved}
+
         url = f"{self.root.removesuffix('/v3')}/graphql"
-        answer = self.request("POST", url, body={"query": query, "variables": variables}, reads=True)
-        kinds = _error_kinds(answer)
+        answer = self.request("POST", url, body=body, reads=True)
+        self._halvings = max(0, self._halvings - 1 / _QUERIES_BEFORE_GROWING)
+        kinds = set() if in_part and at(answer.data, "data") else _error_kinds(answer)
         if kinds & {"FORBIDDEN", "INSUFFICIENT_SCOPES"}:
             raise self.refusal(answer)
         if kinds:
@@ -49,7 +65,10 @@ class GitHub(Http):
         # A query that timed out comes back with status 200, and an error that has no type and blames no field.
         errors = records_at(answer.data, "errors") if answer.response.status_code == 200 else []
         kinds = {text_at(error, "type") or text_at(error, "extensions", "code") for error in errors}
-        if kinds & {None, "INTERNAL", "SERVICE_UNAVAILABLE"}:
+        is_unfinished = bool(kinds & {None, "INTERNAL", "SERVICE_UNAVAILABLE", _TOO_HEAVY})
+        if answer.response.url.path.endswith("/graphql"):
+            self._halvings += is_unfinished or answer.response.status_code in (502, 504)
+        if is_unfinished:
             return f"could not finish a query{self.reason(answer)}"
         return super().passing_fault(answer)
 

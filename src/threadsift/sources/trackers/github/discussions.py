@@ -18,6 +18,7 @@ from threadsift.store.trackers import Identity
 
 class Discussions(Tracker):
     http: GitHub
+    marks_private = False
 
     def __init__(self, client: GitHub, repository: str, category: str | None, number: str | None, fit: Fit) -> None:
         self._category, self._category_id = category, None
@@ -42,13 +43,16 @@ class Discussions(Tracker):
 
     def page(self, state: str, since: int | None, cursor: str | None) -> Page:
         states = ["OPEN", "CLOSED"] if state == "all" else [state.upper()]
-        found = self._query(queries.DISCUSSIONS, category=self._category_id, states=states, after=cursor)
+        sizes = {"first": 25, "comments": 20, "replies": 10}
+        found = self._query(queries.DISCUSSIONS, sizes, category=self._category_id, states=states, after=cursor)
         listed = at(found, "discussions")
         return Page([*map(_listed, records_at(listed, "nodes"))], _cursor(listed), count_at(listed, "totalCount"))
 
     def one(self, thread_id: str) -> Listed:
         def discussion(after: str | None = None) -> Record:
-            if not (node := self._query(queries.DISCUSSION, number=int(thread_id), after=after).get("discussion")):
+            sizes = {"comments": 100, "replies": 10}
+            found = self._query(queries.DISCUSSION, sizes, number=int(thread_id), after=after)
+            if not (node := found.get("discussion")):
                 raise self.missing(f"discussion {thread_id}")
             return dict(node)
 
@@ -61,7 +65,8 @@ class Discussions(Tracker):
 
     def _with_replies(self, comment: Record) -> Record:
         def more(after: str) -> Any:
-            return at(self.http.query(queries.REPLIES, id=comment.get("id"), after=after), "node", "replies")
+            found = self.http.query(queries.REPLIES, {"replies": 100}, id=comment.get("id"), after=after)
+            return at(found, "node", "replies")
 
         return comment | {"replies": {"nodes": self._all(comment.get("replies"), more)}}
 
@@ -72,9 +77,9 @@ class Discussions(Tracker):
             nodes += records_at(connection := more(cursor), "nodes")
         return nodes
 
-    def _query(self, query: str, **variables: Any) -> Record:
+    def _query(self, query: str, sizes: dict[str, int] | None = None, **variables: Any) -> Record:
         owner, name = self._repository.split("/")
-        if not (found := self.http.query(query, owner=owner, name=name, **variables).get("repository")):
+        if not (found := self.http.query(query, sizes, owner=owner, name=name, **variables).get("repository")):
             raise self.missing(self.label)
         return dict(found)
 

@@ -33,16 +33,19 @@ class Webhooks:
 
     def __init__(self) -> None:
         self._subjects: dict[tuple[str | None, ...], _Subject] = {}
+        self._moves: dict[tuple[str | None, ...], tuple[str | None, ...]] = {}
 
     def add(self, event: Record, tally: Tally) -> None:
         issue = event.get("issue") or event.get("discussion")
         if not isinstance(issue, dict):
             tally.skip(Skip.PULL_REQUEST if "pull_request" in event else Skip.OTHER_EVENT)
             return
-        issue = {"repository": {"full_name": text_at(event, "repository", "full_name")}} | issue
-        key = text_at(issue, "html_url") or text_at(issue, "repository", "full_name"), text_at(issue, "number")
-        subject = self._subjects.setdefault(key, _Subject(issue))
-        subject.issue = _later(subject.issue, issue)
+        key = self._note(issue, event.get("repository"))
+        subject, changes = self._subjects[key], event.get("changes")
+        if isinstance(new := at(changes, "new_issue") or at(changes, "new_discussion"), dict):
+            self._moves[key] = self._note(new, at(changes, "new_repository"))
+        elif isinstance(old := at(changes, "old_issue"), dict):
+            self._moves[self._note(old, at(changes, "old_repository"))] = key
         is_deletion = event.get("action") == "deleted"
         if not isinstance(comment := event.get("comment"), dict):
             subject.is_deleted |= is_deletion
@@ -52,7 +55,29 @@ class Webhooks:
             identifier = text_at(comment, "id")
             subject.comments[identifier] = _later(subject.comments.get(identifier, comment), comment)
 
+    def _note(self, issue: Record, repository: object) -> tuple[str | None, ...]:
+        issue = {"repository": {"full_name": text_at(repository, "full_name")}} | issue
+        key = text_at(issue, "html_url") or text_at(issue, "repository", "full_name"), text_at(issue, "number")
+        subject = self._subjects.setdefault(key, _Subject(issue))
+        subject.issue = _later(subject.issue, issue)
+        return key
+
+    def _follow_moves(self, tally: Tally) -> None:
+        """A transferred issue is one thread, in its last place. Its comments get new ids there."""
+        for old, new in self._moves.items():
+            for _ in self._moves:  # it may have moved on
+                new = self._moves.get(new, new)
+            if old != new and new in self._subjects:
+                left, comments = self._subjects.pop(old), self._subjects[new].comments
+                known = {(each.get("created_at"), text_at(each, "user", "login")) for each in comments.values()}
+                for identifier, each in left.comments.items():
+                    if (each.get("created_at"), text_at(each, "user", "login")) not in known:
+                        comments[identifier] = each
+                self._subjects[new].deleted |= left.deleted
+                tally.skip(Skip.REPEAT)
+
     def threads(self, tally: Tally) -> Iterator[Thread]:
+        self._follow_moves(tally)
         for subject in self._subjects.values():
             tally.skipped[Skip.DELETED] += len(subject.deleted) + subject.is_deleted
             kept = [comment for identifier, comment in subject.comments.items() if identifier not in subject.deleted]
@@ -66,8 +91,12 @@ class LooseComments:
 
     def __init__(self) -> None:
         self._by_issue: dict[tuple[str | None, str], dict[str | None, Post]] = {}
+        self._spam = 0
 
     def add(self, comment: Record) -> None:
+        if rest.is_spam(comment):
+            self._spam += 1
+            return
         address = issue_address(text_at(comment, "issue_url"))
         issue = (address["project"], address["number"]) if address else (None, "")
         self.add_post(issue, text_at(comment, "id") or text_at(comment, "body"), rest.post(comment))
@@ -77,6 +106,8 @@ class LooseComments:
         self._by_issue.setdefault(thread, {})[identifier] = post
 
     def threads(self, tally: Tally) -> Iterator[Thread]:
+        tally.skipped[Skip.SPAM] += self._spam
+        tally.absent_comments -= self._spam
         return iter(())
 
     def joined_to(self, thread: Thread, tally: Tally) -> Thread:

@@ -17,11 +17,13 @@ from threadsift.sources.parsing.fields import (
     issue_address,
     names,
     nodes_of,
+    records_at,
     stable_id,
     text_at,
 )
 from threadsift.sources.parsing.html_text import to_markdown
 from threadsift.sources.reading import Skip, Tally
+from threadsift.sources.trackers.github.rest import hides_spam
 
 _DATES = ("created_at", "updated_at", "closed_at")
 # In lower case, as all keys are read here.
@@ -78,6 +80,8 @@ def node_thread(node: Record, tally: Tally) -> Thread | None:
     kinds = [record[key] for key in ("issuetype", "category") if isinstance(record.get(key), dict)]
     if isinstance(labels := nodes_of(record.get("labels")), list) or kinds:
         thread["labels"] = list(names(labels, kinds))
+    stated = {"issue_type": next(iter(names(kinds)), None), "milestone": text_at(record, "milestone", "title")}
+    thread |= {key: value for key, value in stated.items() if value} | links_of(node, thread.get("project"))
     if isinstance(record.get("closed"), bool):
         thread.setdefault("state", "closed" if record["closed"] else "open")
     if reason := value_at(record, "statereason", str):
@@ -87,6 +91,16 @@ def node_thread(node: Record, tally: Tally) -> Thread | None:
         record["comments"] = [event for event in events if at(event, "body") or at(event, "bodyText")]
     thread["comments"] = _comments(record, "comments", tally)
     return from_record(thread)
+
+
+def links_of(node: Any, project: str | None) -> dict[str, str]:
+    """An issue's original, if that is in the same project, and a pull request that closes it."""
+    original = issue_address(text_at(node, "duplicateOf", "url"))
+    is_here = not (original and project) or original["project"].lower() == project.lower()
+    number = original["number"] if original else text_at(node, "duplicateOf", "number")
+    pulls = records_at(nodes_of(at(node, "closedByPullRequestsReferences")))
+    links = {"duplicate_of": is_here and number, "pull_request": pulls and text_at(pulls[0], "url")}
+    return {key: value for key, value in links.items() if isinstance(value, str)}
 
 
 def _is_pull_request(record: Record) -> bool:
@@ -100,11 +114,16 @@ def _comments(record: Record, key: str, tally: Tally) -> list[Record]:
     nodes = [] if type(listed) is int else items_at({key: nodes_of(listed)}, key, dict)
     tally.expect_comments(stated, len(nodes))
     comments = []
-    tally.skipped[Skip.PRIVATE] += sum(map(is_private, nodes))
-    for comment in (_with_plain_keys(node) for node in nodes if not is_private(node)):
+    for node in nodes:
+        if is_private(node) and tally.withholds(Skip.PRIVATE):
+            continue
+        comment = _with_plain_keys(node)
         if "body" not in comment and (other := next(filter(comment.get, _OTHER_TEXT_KEYS), None)):
             raise RecordError(f'a comment has "{other}" but no "body". Put the text under "body"')
-        comments.append(_post(comment))
+        if hides_spam(comment.get("minimizedreason")) and comment.get("isminimized") is not False:
+            tally.skip(Skip.SPAM)
+        else:
+            comments.append(_post(comment))
         if key == "comments" and isinstance(comment.get("replies"), list | dict):
             comments += _comments(comment, "replies", tally)
     return comments

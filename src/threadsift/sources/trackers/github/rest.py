@@ -1,7 +1,9 @@
 """Translates the issues, discussions and comments of GitHub's REST API and webhooks."""
 
 from collections.abc import Iterable
+from typing import Any
 
+from threadsift.core.people import with_team
 from threadsift.core.threads import Post, Thread
 from threadsift.sources.parsing.fields import Record, at, count_at, date_at, issue_address, names, records_at, text_at
 from threadsift.sources.reading import Skip, Tally
@@ -29,10 +31,11 @@ def issue_thread(issue: Record, tally: Tally, comments: Iterable[Record] | None 
             records_at(issue, "comments") or records_at(issue, "comment_data") or records_at(issue, "comments_data")
         )
         tally.expect_comments(count_at(issue, "comments"), len(comments))
-    opening = post(issue)
+    opening, comments = post(issue), list(comments)
+    tally.skipped[Skip.SPAM] += sum(map(is_spam, comments))
     address = issue_address(opening.url) or issue_address(text_at(issue, "url"))
     state = (text_at(issue, "state") or "").lower()
-    return Thread(
+    thread = Thread(
         id=text_at(issue, "number") or "",
         title=text_at(issue, "title"),
         body=opening.body,
@@ -48,8 +51,27 @@ def issue_thread(issue: Record, tally: Tally, comments: Iterable[Record] | None 
         updated_at=date_at(issue, "updated_at"),
         closed_at=date_at(issue, "closed_at"),
         labels=names(issue.get("labels"), issue.get("type"), issue.get("category")),
-        comments=tuple(map(post, comments)),
+        issue_type=next(iter(names(issue.get("type"), issue.get("category"))), None),
+        milestone=text_at(issue, "milestone", "title"),
+        comments=tuple(post(comment) for comment in comments if not is_spam(comment)),
     )
+    return with_team(thread, team_in(issue))
+
+
+def team_in(issue: Record) -> set[str]:
+    """Only the team can close another's issue, or make a milestone. Its private members are not marked as members."""
+    closer = text_at(issue, "closed_by", "login")
+    is_anothers = text_at(issue, "user", "login") not in (None, closer)
+    return {name for name in (closer if is_anothers else None, text_at(issue, "milestone", "creator", "login")) if name}
+
+
+def is_spam(comment: Record) -> bool:
+    return hides_spam(at(comment, "minimized", "reason"))
+
+
+def hides_spam(reason: Any) -> bool:
+    """A comment that is hidden as outdated, off topic or a duplicate is still somebody's word."""
+    return isinstance(reason, str) and reason.lower() in ("spam", "abuse")
 
 
 def post(record: Record) -> Post:

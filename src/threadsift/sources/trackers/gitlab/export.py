@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
+from threadsift.core.people import with_team, without_address
 from threadsift.core.threads import Post, Thread
 from threadsift.sources.parsing.fields import (
     Record,
@@ -20,6 +22,11 @@ from threadsift.sources.parsing.states import state_of
 from threadsift.sources.reading import Skip, Tally
 
 _TOKEN_USER = re.compile(r"(?:project|group)_\d+_bot")
+_SERVICE_DESK = re.compile(r"support[-_]bot")  # a server may add to the name
+_DUPLICATE_NOTE = re.compile(r"marked this (?:issue|item) as a duplicate of #(\d+)")
+_CLOSING_NOTE = re.compile(r"closed (?:via|with) merge request (\S*![0-9]+)")
+_TEAM_ROLES = ("Developer", "Maintainer", "Owner")
+_SUPPORTING_EMOJI = ("thumbsup", "heart", "tada", "rocket")
 
 
 def is_issue(record: Record) -> bool:
@@ -31,10 +38,12 @@ def is_note(record: Record) -> bool:
 
 
 def issue_thread(issue: Record, tally: Tally, notes: Iterable[Record] | None = None) -> Thread | None:
-    """An issue, with its notes in any order if they were fetched apart. None for a merge request."""
+    """An issue, with its notes in any order if they were fetched apart. None for a merge request or a private issue."""
     issue = _as_rest(issue)
     if "source_branch" in issue:
         tally.skip(Skip.PULL_REQUEST)
+        return None
+    if issue.get("confidential") and tally.withholds(Skip.PRIVATE_THREAD):
         return None
     if notes is None:
         threaded = [note for each in records_at(issue, "discussions") for note in records_at(_as_rest(each), "notes")]
@@ -46,12 +55,15 @@ def issue_thread(issue: Record, tally: Tally, notes: Iterable[Record] | None = N
     address = issue_address(url)
     kind = (text_at(issue, "issue_type") or "issue").lower()
     linked = [link.get("label") for link in records_at(issue, "label_links")]
-    comments = [comment for note in notes if (comment := note_post(_as_rest(note), tally, url))]
-    return Thread(
+    original = text_at(issue, "_links", "closed_as_duplicate_of") or ""
+    is_here = f"/projects/{issue.get('project_id')}/issues/" in original
+    is_moved = issue.get("moved_to_id") or issue.get("moved_to")
+    reason = "duplicate" if original else "moved" if is_moved else None
+    thread = Thread(
         id=text_at(issue, "iid") or "",
         title=text_at(issue, "title"),
         body=text_at(issue, "description"),
-        author=_author(issue),
+        author=_author(issue, text_at(issue, "service_desk_reply_to")),
         is_bot=_is_bot(issue),
         created_at=date_at(issue, "created_at"),
         url=url,
@@ -59,26 +71,42 @@ def issue_thread(issue: Record, tally: Tally, notes: Iterable[Record] | None = N
         project=address["project"]
         if address
         else (text_at(issue, "references", "full") or "").partition("#")[0] or None,
-        **state_of("open" if issue.get("state") == "opened" else text_at(issue, "state")),
+        **state_of("open" if issue.get("state") == "opened" else text_at(issue, "state"), reason),
         updated_at=date_at(issue, "updated_at"),
         closed_at=date_at(issue, "closed_at"),
         labels=names(issue.get("labels"), linked, None if kind == "issue" else kind),
-        comments=tuple(sorted(comments, key=lambda comment: comment.created_at or "")),
+        issue_type=None if kind == "issue" else kind,
+        milestone=text_at(issue, "milestone", "title"),
+        duplicate_of=original.rpartition("/")[2] if is_here else None,
     )
+    return with_notes(thread, notes, tally, by_mail=is_by_mail(issue))
 
 
-def note_post(note: Record, tally: Tally, issue_url: str | None = None) -> Post | None:
-    """None for a system note or an internal one."""
-    if note.get("system") or is_private(note):
-        tally.skip(Skip.SYSTEM_NOTE if note.get("system") else Skip.PRIVATE)
-        return None
-    return Post(
-        body=text_at(note, "body") or text_at(note, "note"),
-        author=_author(note),
-        is_bot=_is_bot(note),
-        created_at=date_at(note, "created_at"),
-        url=f"{issue_url}#note_{note['id']}" if issue_url and note.get("id") else None,
-    )
+def with_notes(thread: Thread, notes: Iterable[Record], tally: Tally, *, by_mail: bool) -> Thread:
+    """`by_mail` is for an issue of the Service Desk, where the requester's replies come under a bot's name too."""
+    posts, team = [], set()
+    for note in sorted(map(_as_rest, notes), key=lambda note: date_at(note, "created_at") or ""):
+        body = text_at(note, "body") or text_at(note, "note")
+        if note.get("system"):
+            tally.skip(Skip.SYSTEM_NOTE)
+            if thread.is_closed and (found := _DUPLICATE_NOTE.fullmatch(body or "")):  # REST tells only a token
+                thread = replace(thread, duplicate_of=found[1], state_reason="duplicate")
+            elif thread.is_closed and (found := _CLOSING_NOTE.fullmatch(body or "")):
+                thread = replace(thread, pull_request=found[1])
+        elif not (is_private(note) and tally.withholds(Skip.PRIVATE)):
+            number, emoji = (text_at(note, "id") or "").rpartition("/")[2], records_at(note, "award_emoji")
+            post = Post(
+                body=body,
+                author=_author(note, thread.author if by_mail else None),
+                is_bot=_is_bot(note),
+                created_at=date_at(note, "created_at"),
+                url=f"{thread.url}#note_{number}" if thread.url and number else None,
+                reactions=sum(each.get("name") in _SUPPORTING_EMOJI for each in emoji) if emoji else None,
+            )
+            posts.append(post)
+            if post.author and note.get("max_access_level_of_author") in _TEAM_ROLES:
+                team.add(post.author)
+    return with_team(replace(thread, comments=tuple(posts)), team)
 
 
 def _as_rest(record: Record) -> Record:
@@ -89,9 +117,17 @@ def _as_rest(record: Record) -> Record:
     }
 
 
-def _author(record: Record) -> str | None:
+def is_by_mail(record: Record) -> bool:
+    return bool(_SERVICE_DESK.match(text_at(record, "author", "username") or ""))
+
+
+def _author(record: Record, requester: str | None) -> str | None:
+    if is_by_mail(record):
+        sender = text_at(record, "external_author") or requester
+        return sender and without_address(sender)
     return text_at(record, "author", "username") or text_at(record, "author", "name")
 
 
 def _is_bot(record: Record) -> bool | None:
-    return True if at(record, "author", "bot") or _TOKEN_USER.match(_author(record) or "") else None
+    is_bot = at(record, "author", "bot") or _TOKEN_USER.match(text_at(record, "author", "username") or "")
+    return True if is_bot and not is_by_mail(record) else None

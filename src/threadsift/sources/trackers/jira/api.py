@@ -4,21 +4,23 @@ import math
 import os
 import re
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
 from threadsift.core.dates import seconds_of
 from threadsift.core.labels import Markup
 from threadsift.sources.parsing.fields import Record, at, count_at, date_at, records_at, text_at
-from threadsift.sources.reading import Tally
-from threadsift.sources.remote.access import login_from, origin_of, path_within, site_in
-from threadsift.sources.remote.faults import AccessError, MissingError, TrackerError
+from threadsift.sources.remote.access import Login, login_from, origin_of, path_within, site_in
+from threadsift.sources.remote.faults import AccessError, MissingError, QuotaError, TrackerError, UnreachableError
 from threadsift.sources.remote.http import Answer, Http
 from threadsift.sources.remote.tracker import Fit, Page, Tracker, content_of
 from threadsift.sources.trackers.jira import rest
+from threadsift.sources.trackers.jira.paging import Place
 from threadsift.store.rows import Content, Listed, Pending
 from threadsift.store.trackers import Identity
 
@@ -29,10 +31,13 @@ _PATH = re.compile(
 )
 _FIELDS = (
     "summary,description,comment,reporter,creator,created,updated,resolutiondate,status,resolution,issuetype,labels,"
-    "votes,project"
+    "votes,project,components,fixVersions,issuelinks,security"
 )
 _STATES = {"open": "statusCategory != Done", "closed": "statusCategory = Done"}
 _PAGE = 100
+_USUAL_WINDOW = 10_000
+_CLOUD_COUNT = "/rest/api/3/search/approximate-count"
+GATEWAY = "https://api.atlassian.com/ex/jira"
 
 
 def locate(url: httpx.URL, say: Callable[[str], None]) -> Tracker | None:
@@ -63,6 +68,13 @@ class _JiraHttp(Http):
             raise self.refusal(answer)
         super().check(answer)
 
+    def passing_fault(self, answer: Answer) -> str:
+        return "" if _is_beyond_window(self.reason(answer)) else super().passing_fault(answer)
+
+
+def _is_beyond_window(message: str) -> bool:
+    return bool(re.search(r"result.?window", message, re.IGNORECASE))
+
 
 class Jira(Tracker):
     id_pattern = rf"{_KEY}-\d+"
@@ -70,7 +82,7 @@ class Jira(Tracker):
 
     def __init__(self, http: Http, project: str, key: str | None, fit: Fit) -> None:
         super().__init__(http, (f"{http.root} jira", project), f"{http.host} {project}", key, fit)
-        self._project = project
+        self._project, self._site = project, http.root
         self._is_cloud = http.host.endswith(".atlassian.net")
 
     @property
@@ -78,6 +90,26 @@ class Jira(Tracker):
         return "/rest/api/3" if self._is_cloud else "/rest/api/2"
 
     def identify(self) -> Identity:
+        try:
+            return self._identity()
+        except (AccessError, MissingError):
+            if not self._turn_to_gateway():
+                raise
+        return self._identity()
+
+    def _turn_to_gateway(self) -> bool:
+        """A Cloud site takes a token with scopes for a bad one, or for none. Only Atlassian's gateway knows it."""
+        if not self.http.login.token or not self._site.startswith("https://"):
+            return False
+        try:
+            with closing(Http(self._site, Login(""), self.http.say)) as anonymous:
+                cloud_id = str(anonymous.record("/_edge/tenant_info", having="cloudId")["cloudId"])
+        except TrackerError:
+            return False
+        self.http.root, self._is_cloud = f"{GATEWAY}/{quote(cloud_id, safe='')}", True
+        return True
+
+    def _identity(self) -> Identity:
         deployment = "Cloud" if self._is_cloud else self._deployment()
         self._is_cloud = deployment == "Cloud"
         try:
@@ -91,16 +123,25 @@ class Jira(Tracker):
     def page(self, state: str, since: int | None, cursor: str | None) -> Page:
         # A bare number is milliseconds since 1970. A quoted date would be read in the user's time zone.
         conditions = [f'project = "{self._project}"', _STATES.get(state), since and f"updated >= {since * 1000}"]
-        jql = " AND ".join(each for each in conditions if each) + " ORDER BY updated DESC, key DESC"
-        query = {"jql": jql, "fields": _FIELDS, "maxResults": _PAGE}
         if not self._is_cloud:
             try:
-                return self._page_from(int(cursor) if cursor and cursor.isdecimal() else 0, query)
+                return self._page_from(Place.of(cursor), conditions)
             except MissingError:  # Cloud has taken this search away
                 self._is_cloud = True
-        found = self.http.record("/rest/api/3/search/jql", query | {"nextPageToken": cursor}, having="issues")
+        query = _search(conditions) | {"nextPageToken": cursor}
+        found = self.http.record("/rest/api/3/search/jql", query, having="issues")
         following = None if found.get("isLast") else text_at(found, "nextPageToken")
         return Page([*map(self._listed, records_at(found, "issues"))], following)
+
+    def total(self, state: str) -> int | None:
+        jql = " AND ".join(filter(None, [f'project = "{self._project}"', _STATES.get(state)]))
+        try:
+            counted = self._is_cloud and self.http.request("POST", _CLOUD_COUNT, body={"jql": jql}, reads=True).data
+        except (QuotaError, UnreachableError):
+            raise
+        except TrackerError:
+            return None
+        return count_at(counted, "count")
 
     def one(self, thread_id: str) -> Listed:
         return self._listed(self.http.record(f"{self._api}/issue/{thread_id}", {"fields": _FIELDS}, having="key"))
@@ -115,7 +156,7 @@ class Jira(Tracker):
             comments |= {comment.get("id"): comment for comment in records_at(found, "comments")}
             if len(comments) == start or len(comments) >= (count_at(found, "total") or math.inf):
                 break
-        tally = Tally()
+        tally = self.tally()
         posts = tuple(rest.comment_post(comment, tally, pending.thread.url) for comment in comments.values())
         return content_of(replace(pending.thread, comments=posts), tally)
 
@@ -133,25 +174,42 @@ class Jira(Tracker):
                 return False
             raise
 
-    def _page_from(self, start: int, query: Record) -> Page:
-        found = self.http.record("/rest/api/2/search", query | {"startAt": start}, having="issues")
+    def _page_from(self, place: Place, conditions: Sequence[object]) -> Page:
+        query = _search([*conditions, place.until and f"updated <= {place.until * 1000 + 999}"])
+        try:
+            found = self.http.record("/rest/api/2/search", query | {"startAt": place.start}, having="issues")
+        except TrackerError as error:
+            if _is_beyond_window(str(error)) and (restarted := place.restarted()):
+                return self._page_from(restarted, conditions)
+            raise
         issues, total = records_at(found, "issues"), count_at(found, "total")
-        end = start + (len(issues) or count_at(found, "maxResults") or _PAGE)
-        has_more = bool(issues) if total is None else end < total  # Jira does not promise a total
-        return Page([*map(self._listed, issues)], str(end) if has_more else None, total)
+        if not issues and place.start < (total or 0) and (restarted := place.restarted()):
+            return self._page_from(restarted, conditions)  # some versions give empty pages beyond the window
+        page = Page([*map(self._listed, issues)], None, None if total is None else place.passed + total)
+        size = count_at(found, "maxResults") or _PAGE
+        place = place.after(len(issues) or size, page.times)
+        if not (issues if total is None else place.start < total):  # Jira does not promise a total
+            return page
+        is_at_the_edge = place.start + size > (count_at(found, "maxResultWindow") or _USUAL_WINDOW)
+        return replace(page, next=str((is_at_the_edge and place.restarted()) or place))
 
     def _listed(self, issue: Record) -> Listed:
-        tally, fields = Tally(), issue.get("fields")
-        thread = rest.issue_thread(issue, tally, site=self.http.root)
-        thread = replace(thread, markup=Markup.MARKDOWN) if self._is_cloud else thread
+        tally, fields = self.tally(), issue.get("fields")
+        thread = rest.issue_thread(issue, tally, site=self._site)
+        thread = replace(thread, markup=Markup.MARKDOWN) if thread and self._is_cloud else thread
         is_cut = tally.absent_comments or at(fields, "comment") is None
         # On Data Center, only a comment's properties say that it is for a service desk's agents.
         may_be_internal = not self._is_cloud and at(fields, "project", "projectTypeKey") == "service_desk"
         return Listed(
-            id=thread.id,
+            id=text_at(issue, "key") or "",
             updated=seconds_of(date_at(fields, "updated")),
-            is_closed=thread.is_closed,
+            is_closed=thread.is_closed if thread else rest.is_closed(issue),
             stamp=f"{at(fields, 'updated')} {at(fields, 'comment', 'total')}",
             content=content_of(thread, tally),
-            pending={} if is_cut or (may_be_internal and thread.comments) else None,
+            pending={} if thread and (is_cut or (may_be_internal and thread.comments)) else None,
         )
+
+
+def _search(conditions: Sequence[object]) -> Record:
+    jql = " AND ".join(str(each) for each in conditions if each) + " ORDER BY updated DESC, key DESC"
+    return {"jql": jql, "fields": _FIELDS, "maxResults": _PAGE}

@@ -1,5 +1,6 @@
 """Translates the issues of Jira's REST API: version 2 with wiki markup, version 3 with Atlassian documents."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,6 +12,7 @@ from threadsift.sources.reading import Skip, Tally
 from threadsift.sources.trackers.jira.documents import document_markdown
 
 _IS_CLOSED = {"done": True, "new": False, "indeterminate": False}
+_TO_THE_ORIGINAL = re.compile(r"duplicates|(?:is )?(?:a )?duplicate of", re.IGNORECASE)
 
 
 def is_issue(record: Record) -> bool:
@@ -26,11 +28,30 @@ def category_is_closed(key: str | None) -> bool | None:
     return _IS_CLOSED.get(key or "")
 
 
+def is_closed(issue: Record) -> bool | None:
+    return category_is_closed(text_at(issue, "fields", "status", "statusCategory", "key"))
+
+
+def original_among(key: str, links: Iterable[tuple[str | None, bool, str | None, str | None]]) -> str | None:
+    """The issue of the same project that this one duplicates.
+
+    A link is its type's name, whether it leads outward, its words (which a site may translate), and the other's key.
+    """
+    for name, is_outward, words, other in links:
+        is_usual = name == "Duplicate" and is_outward and not (words or "").endswith(" by")
+        is_here = other and other.rpartition("-")[0] == key.rpartition("-")[0]
+        if is_here and (is_usual or _TO_THE_ORIGINAL.fullmatch(words or "")):
+            return other
+    return None
+
+
 def issue_thread(
     issue: Record, tally: Tally, comments: Iterable[Record] | None = None, site: str | None = None
-) -> Thread:
-    """An issue, with all its comments if they were fetched apart."""
+) -> Thread | None:
+    """An issue, with all its comments if they were fetched apart. None for one with a security level."""
     fields = issue.get("fields")
+    if at(fields, "security") and tally.withholds(Skip.PRIVATE_THREAD):
+        return None
     if comments is None:
         comments = records_at(fields, "comment", "comments") or records_at(fields, "comment")
         comments = comments or records_at(issue, "comments_data") or records_at(issue, "comments")
@@ -42,7 +63,12 @@ def issue_thread(
     url = f"{site.rstrip('/')}/browse/{key}" if site else None
     bodies = [at(fields, "description"), *(comment.get("body") for comment in comments)]
     reporter = at(fields, "reporter") or at(fields, "creator")
-    is_closed = category_is_closed(text_at(fields, "status", "statusCategory", "key"))
+    links = [
+        (text_at(link, "type", "name"), side == "outward", text_at(link, "type", side), other)
+        for link in records_at(fields, "issuelinks")
+        for side in ("outward", "inward")
+        if (other := text_at(link, f"{side}Issue", "key"))
+    ]
     return Thread(
         id=key,
         title=text_at(fields, "summary"),
@@ -54,18 +80,25 @@ def issue_thread(
         url=url,
         reactions=count_at(fields, "votes", "votes"),
         project=text_at(fields, "project", "key") or key.rpartition("-")[0] or None,
-        **state_of(text_at(fields, "status", "name"), text_at(fields, "resolution", "name"), is_closed=is_closed),
+        **state_of(
+            text_at(fields, "status", "name"), text_at(fields, "resolution", "name"), is_closed=is_closed(issue)
+        ),
         updated_at=date_at(fields, "updated"),
         closed_at=date_at(fields, "resolutiondate"),
         labels=names(at(fields, "issuetype"), at(fields, "labels")),
+        components=names(at(fields, "components")) or None,
+        issue_type=text_at(fields, "issuetype", "name"),
+        milestone=next(iter(names(at(fields, "fixVersions"))), None),
+        duplicate_of=original_among(key, links),
         comments=tuple(comment_post(comment, tally, url) for comment in comments),
     )
 
 
 def comment_post(comment: Record, tally: Tally, issue_url: str | None = None) -> Post:
     is_internal = any(at(each, "value", "internal") in (True, "true") for each in records_at(comment, "properties"))
-    if comment.get("visibility") or comment.get("jsdPublic") is False or is_internal:
-        return restricted_post(tally)
+    is_restricted = comment.get("visibility") or comment.get("jsdPublic") is False or is_internal
+    if is_restricted and tally.withholds(Skip.RESTRICTED):
+        return Post()  # it keeps its place, and nothing else
     return Post(
         body=_text(comment.get("body")),
         author=_person(comment.get("author")),
@@ -73,12 +106,6 @@ def comment_post(comment: Record, tally: Tally, issue_url: str | None = None) ->
         created_at=date_at(comment, "created"),
         url=f"{issue_url}?focusedCommentId={comment['id']}" if issue_url and comment.get("id") else None,
     )
-
-
-def restricted_post(tally: Tally) -> Post:
-    """A comment for a role, a group or a service desk's agents. It keeps its place, and nothing else."""
-    tally.skip(Skip.RESTRICTED)
-    return Post()
 
 
 def _text(body: Any) -> str | None:

@@ -9,14 +9,14 @@ from threadsift.sources.parsing.dates import iso_date
 from threadsift.sources.parsing.fields import count_at, names
 from threadsift.sources.parsing.html_text import to_markdown
 from threadsift.sources.parsing.states import state_of
-from threadsift.sources.reading import Tally
-from threadsift.sources.trackers.jira.rest import category_is_closed, restricted_post
+from threadsift.sources.reading import Skip, Tally
+from threadsift.sources.trackers.jira.rest import category_is_closed, original_among
 
 _HEADLINE = re.compile(r"\[(?P<key>[^\]\s]+-\d+)\] *(?P<summary>.*)", re.DOTALL)
 _UNRESOLVED = "-1"
 
 
-def item_thread(item: Element, root: Element, tally: Tally) -> Thread:
+def item_thread(item: Element, root: Element, tally: Tally) -> Thread | None:
     def text(tag: str) -> str | None:
         return item.findtext(tag, "").strip() or None
 
@@ -27,6 +27,8 @@ def item_thread(item: Element, root: Element, tally: Tally) -> Thread:
     headline = _HEADLINE.fullmatch(text("title") or "")
     if not (key := text("key") or (headline and headline["key"])):
         raise RecordError("this is an RSS feed, but not Jira's list of issues. In Jira, choose Export, then XML")
+    if text("security") and tally.withholds(Skip.PRIVATE_THREAD):
+        return None
     url = text("link")
     resolution = attribute("resolution", "id")
     is_closed = category_is_closed(attribute("statusCategory", "key"))
@@ -39,8 +41,8 @@ def item_thread(item: Element, root: Element, tally: Tally) -> Thread:
     }
     comments = []
     for comment in item.iterfind("comments/comment"):
-        if any(comment.get(name) for name in ("level", "rolelevel", "grouplevel")):
-            comments.append(restricted_post(tally))
+        if any(map(comment.get, ("level", "rolelevel", "grouplevel"))) and tally.withholds(Skip.RESTRICTED):
+            comments.append(Post())
             continue
         post = Post(
             body=to_markdown(comment.text or "") or None,
@@ -49,6 +51,12 @@ def item_thread(item: Element, root: Element, tally: Tally) -> Thread:
             url=f"{url}?focusedCommentId={comment.get('id')}" if url and comment.get("id") else None,
         )
         comments.append(post)
+    links = [
+        (kind.findtext("name"), side.tag == "outwardlinks", side.get("description"), other.text)
+        for kind in item.iterfind("issuelinks/issuelinktype")
+        for side in kind
+        for other in side.iterfind("issuelink/issuekey")
+    ]
     return Thread(
         id=key,
         title=text("summary") or (headline["summary"] if headline else None),
@@ -62,5 +70,9 @@ def item_thread(item: Element, root: Element, tally: Tally) -> Thread:
         updated_at=iso_date(text("updated") or ""),
         closed_at=iso_date(text("resolved") or ""),
         labels=names(text("type"), [label.text for label in item.iterfind("labels/label")]),
+        components=names([component.text for component in item.iterfind("component")]) or None,
+        issue_type=text("type"),
+        milestone=text("fixVersion"),
+        duplicate_of=original_among(key, links),
         comments=tuple(comments),
     )
