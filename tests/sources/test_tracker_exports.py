@@ -45,6 +45,7 @@ def test_github_rest(threads_of, tally):
             state="closed",
             state_reason="not_planned",
             labels=("ui", "Feature"),
+            issue_type="Feature",
             updated_at="2025-01-02T00:00:00Z",
             reactions=4,
         )

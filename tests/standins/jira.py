@@ -149,7 +149,7 @@ class JiraCloud(JiraDataCenter):
     @route(".*/rest/api/3/search/approximate-count", "POST")
     def count(self, request):
         operator = _JQL.fullmatch(f"{request.body['jql']} ORDER BY updated DESC, key DESC")[1]
-        return {"count": len(self.latest(operator and operator == "=")) + self.overcount}
+        return {"count": len(self.latest(operator and operator == "=", 0)) + self.overcount}
 
     @route(".*/rest/api/[23]/search")
     def search(self, request):

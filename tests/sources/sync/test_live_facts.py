@@ -254,7 +254,8 @@ def test_github_private_members_are_known_by_what_they_may_do(github):
 
 
 def test_a_partial_run_fails_says_so_and_replaces_no_file(github, cli, tmp_path):
-    assert cli("digest", "acme/notes", "-o", whole := tmp_path / "digest.md", "--jobs", 1)[0] == 0
+    whole = tmp_path / "digest.md"
+    assert cli("digest", "acme/notes", "-o", whole, "--jobs", 1)[0] == 0
     before, github.quota = whole.read_text(), 0
     assert "Votes are as of 2025-06-" in before
     status, _, errors = cli("digest", "acme/notes", "-o", whole, "--jobs", 1)

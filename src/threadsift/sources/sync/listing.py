@@ -17,7 +17,6 @@ from threadsift.store.rows import DAY, Walk
 from threadsift.store.view import View
 
 _IS_CLOSED = {"open": False, "closed": True}
-_CLOCK_JITTER = 2  # a server tells its time in whole seconds
 _SLACK = 0.01  # a search index counts a few threads that were deleted
 
 
@@ -47,6 +46,7 @@ class Listing:
         self._is_in_order = True
         self._seen: set[str] = set()
         self._totals: dict[str, int] = {}  # as the tracker states them, of the states that this run listed to the end
+        self._recount_began = 0
         self._recounted_total: int | None = None
 
     def update(self, state: str) -> None:
@@ -72,15 +72,17 @@ class Listing:
         if oldest is None or now - oldest <= DAY:
             return False
         state = "open" if "open" in self._tracker.listable_states else "all"
-        walk = self._walk(self._view.recount() or Walk(state, since=_CLOCK_JITTER - now))
+        walk = self._view.recount() or Walk(state, since=-now)
+        self._recount_began = began = -walk.since
+        walk = self._walk(walk)
         if self._mirror.mark is not None:  # what changed meanwhile has moved to the pages already read
             self._walk(Walk("all", since=self._mirror.mark))
         if self._recounted_total is not None and walk.reached == 0:
-            unread = self._recounted_total - self._view.listed(_IS_CLOSED.get(state), since=-walk.since)
+            unread = self._recounted_total - self._view.listed(_IS_CLOSED.get(state), since=began)
             if unread > _SLACK * self._recounted_total and not self._tracker.why_unlisted:
                 self._mirror.forget_recount()  # a listing that broke off shows nothing to be gone
                 return False
-        self._mirror.sweep_unchecked(-walk.since, walk.reached or 0)
+        self._mirror.sweep_unchecked(began, walk.reached or 0)
         return True
 
     def _walk_all(self, state: str) -> int | None:
@@ -138,7 +140,7 @@ class Listing:
             self._recounted_total = page.total
         elif page.next is None and not walk.since:
             self._totals[walk.state] = page.total or self._tracker.total(walk.state) or 0
-        now = self._tracker.http.now()
+        now = max(self._tracker.http.now(), self._recount_began)  # the clocks of a service's machines may differ
         with mirror.store.transaction():
             for item in page.items:
                 mirror.keep(item, now)
