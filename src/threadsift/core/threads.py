@@ -106,6 +106,8 @@ class Analysis(Thread):
     model: str
     scores: Mapping[str, float] = field(default_factory=dict, hash=False)
     abstained: str | None = None
+    language: str | None = None  # of the opening post, as an ISO 639 code
+    outcome_scores: Mapping[str, float] = field(default_factory=dict, hash=False)  # of each `Outcome`, and of "none"
 
     @property
     def is_requirement(self) -> bool | None:

@@ -11,6 +11,7 @@ from threadsift.core.corrections import is_predicted
 from threadsift.core.dates import moment
 from threadsift.core.labels import CardLine, InfoType, Kind, Role
 from threadsift.core.threads import Analysis, Part, Post, Sentence
+from threadsift.core.tracker_labels import stated_kind
 from threadsift.digest.thresholds import Thresholds, bundled_thresholds
 from threadsift.text.templates import without_prefix
 
@@ -61,7 +62,7 @@ class Line:
 class Entry:
     """An entry equals only itself, so it can be a key. Its thread's id cannot: projects and sources share ids."""
 
-    thread: Analysis  # with no `sentences`
+    thread: Analysis  # with no `sentences`, and the kind that the digest takes it for
     lines: tuple[Line, ...]  # in reading order
     thresholds: Thresholds = field(default_factory=bundled_thresholds, repr=False)
 
@@ -70,7 +71,8 @@ class Entry:
         # A corrected file can hold sentences in any order, and some of a comment that was deleted.
         sentences = [s for s in analysis.sentences if s.part == "title" or s.part <= len(analysis.comments)]
         sentences.sort(key=lambda s: _order(s.part, s.start))
-        return cls(replace(analysis, sentences=()), tuple(_line(analysis, sentence) for sentence in sentences))
+        lines = tuple(_line(analysis, sentence) for sentence in sentences)
+        return cls(_with_final_kind(replace(analysis, sentences=()), bundled_thresholds()), lines)
 
     @property
     def kind(self) -> Kind | None:
@@ -92,7 +94,7 @@ class Entry:
         return moment(self.thread.created_at)
 
     def score(self, kind: Kind | None) -> float:
-        return _as_corrected(self.thread.scores, self.kind).get(kind or "", 0.0)
+        return self.thread.scores.get(kind or "", 0.0)
 
     def post(self, part: Part) -> Post:
         return self.thread if part == "title" or part == 0 else self.thread.comments[part - 1]
@@ -106,12 +108,16 @@ class Entry:
         lines = self.lines[self.place(part, 0) : self.place(part, sys.maxsize)]
         return [line for line in lines if not line.is_template]
 
-    def comment_lines(self) -> dict[int, list[Line]]:
-        by_part: dict[int, list[Line]] = {}
-        for line in self.lines:
-            if line.part != "title" and line.part > 0:
-                by_part.setdefault(line.part, []).append(line)
-        return by_part
+
+def _with_final_kind(thread: Analysis, thresholds: Thresholds) -> Analysis:
+    """A person's edit is certain. Failing one, so is the tracker's word that it is a request."""
+    if thread.kind and not is_predicted(thread.kind, thread.scores):
+        return replace(thread, scores={thread.kind: 1.0})
+    if stated_kind(thread) is Kind.FEATURE and (thread.kind or thread.title):
+        return replace(thread, kind=Kind.FEATURE, scores={Kind.FEATURE: 1.0}, abstained=None)
+    if thread.model == thresholds.model and thread.scores.get(Kind.FEATURE, 0.0) >= thresholds.request:
+        return replace(thread, kind=Kind.FEATURE)
+    return thread
 
 
 def _order(part: Part, offset: int) -> tuple[int, int]:
@@ -129,7 +135,8 @@ def _line(analysis: Analysis, sentence: Sentence) -> Line:
             telling = (task for task in tasks if name in _STANDS_FOR[task])
             return [sum(scores[task].get(label, 0.0) for label in _STANDS_FOR[task][name]) for task in telling]
 
-        if edited and (by_a_person := by(edited)):
+        # No type tells a "+1" from other talk, so none that a person gives takes its voice away.
+        if edited and name is not CardLine.VOICE and (by_a_person := by(edited)):
             return max(by_a_person)
         return learned.get(name, 0.0) if learned else fmean(by(filter(scores.get, scores)) or [0.0])
 

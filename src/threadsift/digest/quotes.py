@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, fields
 
-from threadsift.core.threads import Part, Post
-from threadsift.digest.entries import Entry
+from threadsift.core.threads import OPENING_PARTS, Part, Post
+from threadsift.digest.entries import Entry, Line
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +17,7 @@ class Excerpt:
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """One sentence, or a few adjacent ones, with the list or code that it leads into."""
+    """One sentence, with the list or code that it leads into."""
 
     entry: Entry = field(repr=False)
     part: Part
@@ -27,6 +27,24 @@ class Quote:
     items: tuple[Excerpt, ...] = ()
     code: Excerpt | None = None
     is_cut: bool = False  # the list or the code goes on
+
+    @classmethod
+    def of(cls, entry: Entry, line: Line) -> "Quote":
+        return cls(entry, line.part, line.start, line.end, line.text)
+
+    def holds(self, other: "Quote") -> bool:
+        """Whether that starts within this sentence or its list."""
+        end = self.items[-1].end if self.items else self.end
+        return self.entry is other.entry and self.part == other.part and self.start <= other.start < end
+
+    @property
+    def line(self) -> Line:
+        return self.entry.lines[self.entry.place(self.part, self.start)]
+
+    @property
+    def votes(self) -> int | None:
+        """Its comment's own. Those on an opening post are for the thread."""
+        return None if self.part in OPENING_PARTS else self.post.reactions
 
     @property
     def post(self) -> Post:

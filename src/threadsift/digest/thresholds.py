@@ -18,12 +18,16 @@ class Thresholds:
     buried: float
     offer: float
     further_line: float  # for a card's second ask or reason
-    request: float  # of the kind `feature`
+    brief_reason: float  # for the further reasons of a long thread's brief
+    against_a_label: float  # for a request that the tracker calls a bug or a question
+    request: float  # from here on, a thread is one even if another kind scores higher
     unsure: float  # below this, a request says so
+    model: str  # whose scores of kinds `request` is for
 
 
 @cache
 def bundled_thresholds() -> Thresholds:
     """The heads that they apply to are the bundled ones, whichever model gives the labels."""
-    stored = Manifest.load(BUNDLED_FOLDER).thresholds
-    return Thresholds(**{field.name: stored[field.name] for field in fields(Thresholds)})
+    manifest = Manifest.load(BUNDLED_FOLDER)
+    scores = {field.name: manifest.thresholds[field.name] for field in fields(Thresholds) if field.type is float}
+    return Thresholds(**scores, model=manifest.id)

@@ -38,6 +38,11 @@ _OPENERS = {
 # GitHub's alerts are written like quotes, but they are the writer's own words.
 _ALERT = re.compile(r"^(> ?\[!\w+\] *)((?:\n>.*)++)", re.MULTILINE)
 _LONGEST_FENCE = 8
+# By whether a fence opens it, a block's code without the name of its language or an inner tag.
+_INSIDE = {
+    True: re.compile(r"(?s)(?:[ \t\w+#.-]*+\n)?(.*)"),
+    False: re.compile(r"(?s)(?:<code[^<>]*+>)?(.*?)(?:</code>)?"),
+}
 
 
 def mask_blocks(text: str, markup: Markup) -> str:
@@ -47,7 +52,7 @@ def mask_blocks(text: str, markup: Markup) -> str:
     copied = position = 0
     unclosed_until: dict[str, int] = {}  # searching again for each opener would take quadratic time
     while opener := _OPENERS[markup].search(text, position):
-        position = opener.end()
+        position = inner_end = opener.end()
         if opener.lastgroup in ("code", "short_macro"):
             continue
         if opener.lastgroup in ("tail", "signature"):
@@ -59,8 +64,8 @@ def mask_blocks(text: str, markup: Markup) -> str:
             if closer is None or closer.lastgroup == "too_late":
                 unclosed_until[closing] = closer.start() if closer else len(text)
                 continue
-            position = closer.end()
-        masked.write(text[copied : opener.start()] + _filling(opener, position - opener.start()))
+            inner_end, position = closer.span()
+        masked.write(text[copied : opener.start()] + _filling(opener, inner_end, position))
         copied = position
     return masked.getvalue() + text[copied:]
 
@@ -86,9 +91,12 @@ def _closing_pattern(opener: re.Match[str]) -> str | None:
             return None
 
 
-def _filling(opener: re.Match[str], length: int) -> str:
-    group = opener.lastgroup or ""
-    if group.startswith("comment") or length < 3:
-        return HIDDEN * length
-    is_code = group.startswith(("fence", "element", "macro")) and not opener[group].lower().endswith("quote")
-    return "\n" + (BLOCK if is_code else HIDDEN) * (length - 2) + "\n"
+def _filling(opener: re.Match[str], inner_end: int, end: int) -> str:
+    group, start = opener.lastgroup or "", opener.start()
+    if group.startswith("comment") or end - start < 3:
+        return HIDDEN * (end - start)
+    if not group.startswith(("fence", "element", "macro")) or opener[group].lower().endswith("quote"):
+        return "\n" + HIDDEN * (end - start - 2) + "\n"
+    code = _INSIDE[group.startswith("fence")].fullmatch(opener.string, opener.end(), inner_end)
+    first, last = code.span(1) if code and code[1] else (start + 1, start + 2)
+    return "\n" + HIDDEN * (first - start - 1) + BLOCK * (last - first) + HIDDEN * (end - last - 1) + "\n"

@@ -27,6 +27,10 @@ class Line:
     masked: str = ""
     indented: bool = False
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.masked)
+
 
 @dataclass(frozen=True, slots=True)
 class _Syntax:
@@ -70,7 +74,6 @@ _TOO_MANY_WORDS_TO_UNDERLINE = 7
 _LONGEST_LINE = 600
 
 _GAP = Line(Form.GAP)
-CODE_LINE = Line(Form.CODE)
 
 
 def read_lines(source: str, markup: Markup) -> Iterator[Line]:
@@ -85,7 +88,7 @@ def read_lines(source: str, markup: Markup) -> Iterator[Line]:
         if not content:
             yield _GAP
         elif content[0] == masks.BLOCK:
-            yield CODE_LINE
+            yield Line(Form.CODE, start, content.rstrip(masks.HIDDEN))
         elif in_table:
             yield from _table_row(content, start, syntax)
         elif match["underline"] and content[-1] not in ".!" and not _has_words(content, _TOO_MANY_WORDS_TO_UNDERLINE):

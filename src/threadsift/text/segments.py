@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from threadsift.core.labels import Markup
 from threadsift.text import artifacts, inline, masks, templates
 from threadsift.text.boundaries import STOP, sentence_ranges
-from threadsift.text.lines import CODE_LINE, Form, Line, read_lines
+from threadsift.text.lines import Form, Line, read_lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,13 +70,18 @@ def split_post(source: str, markup: Markup) -> Iterator[Segment]:
         yield replace(held, is_heading=False) if is_statement else held
 
 
+def paragraphs_of(source: str, markup: Markup) -> Iterator[Line]:
+    """Prose, list items, headings and code. A block of code is one, without its fences."""
+    return _paragraphs(_judged(read_lines(source, markup)))
+
+
 def _judged(lines: Iterable[Line]) -> Iterator[Line]:
     """The lines, with pasted code and logs marked as code."""
     for is_text, group in groupby(lines, key=lambda line: line.form in _TEXT_FORMS):
         if is_text:
             while run := list(islice(group, _LONGEST_RUN)):
                 for line, is_prose in zip(run, artifacts.judge(run), strict=True):
-                    yield line if is_prose else CODE_LINE
+                    yield line if is_prose else replace(line, form=Form.CODE)
         else:
             yield from group
 
@@ -116,7 +121,7 @@ def _joined(lines: list[Line]) -> Line:
     pieces, end = [], lines[0].start
     for line in lines:
         pieces += [" " * (line.start - end), line.masked]
-        end = line.start + len(line.masked)
+        end = line.end
     return replace(lines[0], masked="".join(pieces))
 
 

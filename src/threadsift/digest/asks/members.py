@@ -16,7 +16,7 @@ class Origin(StrEnum):
     THREAD = "thread"
     MISLABELLED = "mislabelled"  # a request that the tracker calls a bug or a question
     COMMENT = "comment"
-    FEEDBACK = "feedback"  # a sentence of untitled feedback, such as an app review
+    FEEDBACK = "feedback"  # a sentence of an opening post or a review that is about something else
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,7 +62,13 @@ class Member:
     @property
     def is_closed(self) -> bool | None:
         """None where the source does not say. Closing a thread settles nothing about a side request in it."""
-        return None if self.origin is Origin.COMMENT else self.entry.thread.is_closed
+        is_aside = self.origin is Origin.COMMENT or (self.origin is Origin.FEEDBACK and self.entry.title)
+        return None if is_aside else self.entry.thread.is_closed
+
+    @property
+    def votes(self) -> int | None:
+        """Those on a titled thread are for its title."""
+        return None if self.origin is Origin.FEEDBACK and self.entry.title else self.post.reactions
 
     def lines(self) -> list[Line]:
         """The sentences of its post."""
@@ -70,11 +76,12 @@ class Member:
 
 
 def precedence(member: Member) -> tuple[object, ...]:
-    """Who leads a request: a whole thread, an open one, the most supported, the oldest."""
+    """Who leads a request: a whole thread, an open one, no duplicate, the most supported, the oldest."""
     created = moment(member.post.created_at)
     return (
-        member.origin in (Origin.COMMENT, Origin.FEEDBACK),
+        not member.is_the_thread,
         bool(member.is_closed),
+        bool(member.entry.thread.duplicate_of),
         -(member.post.reactions or 0),
         -len(member.entry.thread.comments),
         created.timestamp() if created else float("inf"),

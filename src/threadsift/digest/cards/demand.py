@@ -1,22 +1,21 @@
 """Who wants a request, in counts that a reader can check against the threads."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from threadsift.core.dates import moment
-from threadsift.core.labels import InfoType
+from threadsift.core.labels import CardLine, Kind
 from threadsift.core.people import without_address
 from threadsift.core.threads import Post
-from threadsift.digest import cues
 from threadsift.digest.asks.members import Member, Origin
-from threadsift.digest.entries import Entry, Line
+from threadsift.digest.cards.sentences import one_a_post
+from threadsift.digest.entries import Entry
 from threadsift.digest.quotes import Quote
 from threadsift.text.bots import is_automatic
 
 _TEAM_ASSOCIATIONS = {"OWNER", "MEMBER", "COLLABORATOR"}
-_VOICING_TYPES = (InfoType.SOCIAL, InfoType.MOTIVATION, InfoType.EXPECTED_BEHAVIOR, InfoType.TASK_PROGRESS, None)
-_LONGEST_BARE_VOTE = 30
+_NOBODY = {"ghost", "anonymous", "a google user"}  # what trackers and stores put for a name that they do not give
 
 
 class Team:
@@ -56,24 +55,22 @@ def demand_of(members: Sequence[Member], team: Team) -> Demand:
     askers = {_who(post, place) for place, post in posts.items()}
     commenters: set[object] = set()
     voices = []
-    for entry in dict.fromkeys(m.entry for m in members if m.origin in (Origin.THREAD, Origin.MISLABELLED)):
-        lines = entry.comment_lines()
+    for entry in dict.fromkeys(m.entry for m in members if m.is_the_thread):
+        voiced = {line.part: line for line in one_a_post(CardLine.VOICE, entry)}
         for part, comment in enumerate(entry.thread.comments, 1):
             if is_automatic(comment):
                 continue
             commenters.add(who := _who(comment, (entry, part)))
-            if who in askers or team.wrote(comment):
-                continue
-            if voice := next(_voices(entry, part, lines.get(part, [])), None):
+            if part in voiced and who not in askers and not team.wrote(comment):
                 askers.add(who)
-                voices.append(voice)
-    reactions = [post.reactions for post in posts.values() if post.reactions is not None]
+                voices.append(Quote.of(entry, voiced[part]))
+    reactions = {(member.entry, member.part): member.votes for member in members if member.votes is not None}
     asking = [*posts.items(), *(((voice.entry, voice.part), voice.post) for voice in voices)]
     dated = [(when, _who(post, place)) for place, post in asking if (when := moment(post.created_at))]
     dated.sort(key=lambda pair: pair[0], reverse=True)
     return Demand(
         people=len(askers),
-        reactions=sum(reactions) if reactions else None,
+        reactions=sum(reactions.values()) if reactions else None,
         threads=len({member.entry for member in members}),
         participants=len(commenters - askers),
         voices=tuple(voices),
@@ -83,11 +80,10 @@ def demand_of(members: Sequence[Member], team: Team) -> Demand:
 
 
 def list_for(members: Sequence[Member], demand: Demand, team: Team) -> str:
-    """A task becomes a request once somebody outside the team asks for it too."""
-    is_buried = all(member.origin is not Origin.THREAD for member in members)
-    if is_buried:
+    """A task becomes a request once somebody outside the team asks for it too, or it has a vote."""
+    if not any(_is_in_plain_sight(member) for member in members):
         return "buried"
-    is_teams_own = all(team.wrote(member.post) for member in members) and not demand.voices
+    is_teams_own = all(team.wrote(member.post) for member in members) and not demand.voices and not demand.reactions
     return "team" if is_teams_own else "requests"
 
 
@@ -104,18 +100,10 @@ def person(name: str) -> str:
 
 def _who(post: Post, place: object) -> object:
     """A post with no author counts as a person of its own."""
-    return person(post.author or "") or place
+    name = person(post.author or "")
+    return name if name and name not in _NOBODY else place
 
 
-def _voices(entry: Entry, part: int, lines: Sequence[Line]) -> Iterator[Quote]:
-    for line in lines:
-        if line.info_type in _VOICING_TYPES and _voices_need(line.text):
-            yield Quote(entry, part, line.start, line.end, line.text)
-    body = entry.thread.text_of(part)
-    if not lines and len(body) <= _LONGEST_BARE_VOTE and _voices_need(body):  # a lone emoji makes no sentence
-        yield Quote(entry, part, 0, len(body), body.strip())
-
-
-def _voices_need(text: str) -> bool:
-    voiced = cues.VOICES_NEED.search(text)
-    return voiced is not None and not cues.DENIES_NEED.search(text, 0, voiced.end())
+def _is_in_plain_sight(member: Member) -> bool:
+    """A request, or a further ask of a review that is one."""
+    return member.origin is Origin.THREAD or (member.origin is Origin.FEEDBACK and member.entry.kind == Kind.FEATURE)

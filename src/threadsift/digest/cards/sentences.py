@@ -7,25 +7,48 @@ from threadsift.digest.entries import Entry, Line
 
 Label = CardLine | Role | InfoType
 
-_OF_REQUESTS = (CardLine.ASK, CardLine.REASON, CardLine.VOICE)
-_OF_COMMENTS = (CardLine.VOICE, CardLine.STATUS)
 _MOST_TELLING_FIRST = (
     *(CardLine.WORKAROUND, CardLine.OFFER, CardLine.STATUS),
     *(CardLine.ASK, CardLine.BURIED, CardLine.REASON, CardLine.VOICE),
 )
+_LEAST_LABEL_SCORE = 0.6
 
 
 def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
     if line.score(name) < getattr(entry.thresholds, name) or line.is_template or line.part == "title":
         return False
-    if name in _OF_REQUESTS and entry.kind != Kind.FEATURE:
-        return False
-    return line.part == 0 if name is CardLine.ASK else line.part != 0 or name not in _OF_COMMENTS
+    match name:
+        case CardLine.ASK:
+            return entry.kind == Kind.FEATURE and line.part == 0
+        case CardLine.REASON:
+            return entry.kind == Kind.FEATURE
+        case CardLine.VOICE | CardLine.STATUS:
+            return line.part != 0
+        case CardLine.BURIED:  # the opening post of a titled request is about that request
+            return line.part != 0 or entry.kind != Kind.FEATURE or not entry.title
+        case _:
+            return True
 
 
 def surest(name: CardLine, entry: Entry, lines: Iterable[Line]) -> list[Line]:
     """Those that are such a line, best first."""
     return sorted((line for line in lines if is_a(name, entry, line)), key=lambda line: -line.score(name))
+
+
+def one_a_post(name: CardLine, entry: Entry) -> list[Line]:
+    """The best such line of each post that has one, in reading order."""
+    best = {line.part: line for line in reversed(surest(name, entry, entry.lines))}
+    return sorted(best.values(), key=lambda line: entry.place(line.part, line.start))
+
+
+def labelled(label: Role | InfoType, lines: Iterable[Line]) -> list[Line]:
+    """Those that surely have that role or information type, best first."""
+
+    def score(line: Line) -> float:
+        return line.role_score if isinstance(label, Role) else line.type_score
+
+    own = (line for line in lines if label in (line.role, line.info_type) and not line.is_template)
+    return sorted((line for line in own if score(line) >= _LEAST_LABEL_SCORE), key=score, reverse=True)
 
 
 def sentence_labels(entry: Entry, line: Line) -> list[Label]:
