@@ -128,7 +128,7 @@ def main() -> None:
     analyzer = Analyzer()
 
     def items_from(name: str, threads: Iterator[Thread]) -> dict[str, list[Item]]:
-        return items_of(name, make_digest(analyzed(name, threads, analyzer, options.cache), analyzer.analyze))
+        return items_of(name, make_digest(analyzed(name, threads, analyzer, options.cache)))
 
     pools = [items_from(name, threads) for name, threads in sources(options.data).items()]
     samples = {task: draw([pool[task] for pool in pools], SIZE, options.seed) for task in TARGETS}

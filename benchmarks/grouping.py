@@ -46,7 +46,7 @@ def main() -> None:
     analyzer, analyzing = Analyzer(), Stopwatch()
     started = time.perf_counter()
     analyses = analyzing.timed(analyzer.analyze(islice(one_project(options.data), options.threads)))
-    digest = make_digest(analyses, analyzer.analyze)
+    digest = make_digest(analyses)
     grouping = time.perf_counter() - started - analyzing.seconds
     requests = digest.requests + digest.buried + digest.team
     print(f"{len(digest.entries):,} threads, {sum(len(r.members) for r in requests):,} asks, {len(requests):,} groups")

@@ -49,7 +49,7 @@ def time_in_browser(file: Path) -> str:
 
 
 def measure(name: str, threads: Sequence[Analysis], analyzer: Analyzer, folder: Path) -> None:
-    report = render(make_digest(threads, analyzer.analyze), "html")
+    report = render(make_digest(threads), "html")
     size = (file := folder / f"{name.lower()}.html").write_bytes(report.text.encode())
     comments = sum(len(thread.comments) for thread in threads)
     print(

@@ -35,4 +35,4 @@ def hostile_digest(analyzer):
         )
         for text, url in zip(TEXTS, URLS, strict=True)
     ]
-    return make_digest([*threads, thread(TEXTS[1], kind=None, abstained=TEXTS[1], id=TEXTS[1])], analyzer.analyze)
+    return make_digest([*threads, thread(TEXTS[1], kind=None, abstained=TEXTS[1], id=TEXTS[1])])

@@ -50,7 +50,7 @@ def sift(
     inputs, analyzer = Inputs(sources, **options), Analyzer(model, jobs=jobs)
     names = [maintainers] if isinstance(maintainers, str) else list(maintainers)
     tally = Tally()
-    digest = make_digest(_analyses(inputs, analyzer, keep_analyzed=True, tally=tally), analyzer.analyze, names, jobs)
+    digest = make_digest(_analyses(inputs, analyzer, keep_analyzed=True, tally=tally), names, jobs)
     digest = replace(digest, gaps=tuple(tally.gaps), votes_as_of=tally.votes_as_of)
     if unknown := ", ".join(strangers(names, digest.entries)):
         inputs.watcher.say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")

@@ -112,7 +112,7 @@ def test_quoted_text_pings_nobody_and_links_to_nothing(github, triage, chat):
 
 def test_an_oversized_comment_is_cut_and_says_so(analyzer):
     thread = Thread(id="1", title=OFFLINE[0], body=OFFLINE[1])
-    (request,) = make_digest(analyzer.analyze([thread]), analyzer.analyze).requests
+    (request,) = make_digest(analyzer.analyze([thread])).requests
     whole = comment_on(request.lead.entry, request)
     cut = comment_on(request.lead.entry, request, room=length(whole) - 1)
     assert length(cut) < length(whole)

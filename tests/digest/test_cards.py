@@ -5,19 +5,30 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.made_up import thread
-from threadsift import Kind, Markup, Role
-from threadsift.digest import Entry, Member, brief_of, card_of
-from threadsift.digest.cards.attachments import code_after, list_after
+from threadsift import InfoType, Kind, Markup, Role
+from threadsift.digest import Entry, Member, Quote, brief_of, card_of, sentence_labels
+from threadsift.digest.cards.attachments import with_attachment
+from threadsift.digest.thresholds import bundled_thresholds
 
-ASK = "«intent|Please put tabs above the editor.»"
+ASK = "«ask|Please put tabs above the editor.»"
+SLOW, TEAM = "Switching windows is slow and tiring.", "Our students could compare two essays."
 
 
 def card(*arguments, **fields):
-    return card_of([Member.of(Entry.of(thread(*arguments, **fields)))])
+    return card_of_thread(thread(*arguments, **fields))
+
+
+def card_of_thread(analysis):
+    return card_of([Member.of(Entry.of(analysis))])
 
 
 def texts(quotes):
     return [quote.text for quote in quotes]
+
+
+def edited(analysis, **labels):
+    """With its last sentence labelled by a person."""
+    return replace(analysis, sentences=(*analysis.sentences[:-1], replace(analysis.sentences[-1], **labels)))
 
 
 def test_a_quote_is_traced_to_its_comment():
@@ -28,81 +39,57 @@ def test_a_quote_is_traced_to_its_comment():
     assert quote.entry.thread.text_of(quote.part)[quote.start : quote.end] == quote.text == workaround
 
 
-def test_benefits_and_drawbacks_come_before_other_motives():
-    motive = "«motivation|Our team writes long research reports.»"
-    assert texts(card("Tabs", f"{motive} «drawback|Switching windows is slow and tiring.»").reasons) == [
-        "Switching windows is slow and tiring."
-    ]
-    assert texts(card("Tabs", motive).reasons) == ["Our team writes long research reports."]
+def test_reasons_come_from_comments_too_and_say_different_things():
+    again = "«reason 0.992|It is tiring and slow to switch between windows.»"
+    assert texts(card("Tabs", f"«reason 0.995|{SLOW}»", again, f"«reason|{TEAM}»").reasons) == [SLOW, TEAM]
 
 
-def test_a_sentence_that_points_back_brings_the_one_before_it():
-    today = "«current_behavior|Each note opens its own window.» «drawback|This clutters the whole desktop quickly.»"
-    shown = card("Tabs", f"{ASK} {today}")
-    assert texts(shown.reasons) == ["Each note opens its own window. This clutters the whole desktop quickly."]
-    assert shown.today == ()
+def test_a_second_line_must_be_surer_than_a_first():
+    least = bundled_thresholds().reason
+    assert texts(card("Tabs", f"«reason {least}|{TEAM}»").reasons) == [TEAM]
+    assert texts(card("Tabs", f"«reason {least}|{TEAM}» «reason|{SLOW}»").reasons) == [SLOW]
+    assert card("Tabs", f"«reason {least - 0.01:.2f}|{TEAM}»").quotes() == []
 
 
-def test_one_that_points_to_the_ask_does_not_repeat_it():
-    assert texts(card("Tabs", f"{ASK} «benefit|This would save our team an hour.»").reasons) == [
-        "This would save our team an hour."
-    ]
-
-
-def test_a_reason_that_points_into_code_goes():
-    script = "«explanation|I use a script.»\n```\nopen_window(note, floating=True)\n```"
-    body = f"{ASK} {script}\n«drawback|That is verbose, slow and fragile.»"
-    assert card("Tabs", body).reasons == ()
+def test_a_joined_request_takes_reasons_and_workarounds_from_all_its_threads():
+    threads = thread("Tabs", ASK), thread("Add tabs", f"«reason|{SLOW}»", "«workaround|Tile the windows.»")
+    joined = card_of([Member.of(Entry.of(analysis)) for analysis in threads])
+    assert texts(joined.reasons + joined.workarounds) == [SLOW, "Tile the windows."]
 
 
 @pytest.mark.parametrize(
-    "ask",
-    ["Add it as an explicit option.", "Please add a setting for this.", "It would be good to have access to that."],
+    ("title", "ask"),
+    [("[Feature] Add tabs to the editor", "Add tabs to the editor."), ("希望支持标签页", "希望支持标签页。")],
 )
-def test_an_ask_with_a_bare_pronoun_brings_what_it_means_or_goes(ask):
-    before = "The sidebar can only be widened in the config file."
-    assert texts(card("Sidebar", f"«current_behavior|{before}» «intent|{ask}»").asks) == [f"{before} {ask}"]
-    assert card("Sidebar", f"«current_behavior|{before}»\n```\nwidth = 300 pixels\n```\n«intent|{ask}»").asks == ()
+def test_a_copy_of_the_title_goes(title, ask):
+    assert card(title, f"«ask|{ask}»").quotes() == []
 
 
-@pytest.mark.parametrize(
-    "ask", ["Make it possible to reorder tabs.", "I would love it if tabs had icons.", "Pin a busy tab and colour it."]
-)
-def test_other_pronouns_bring_nothing(ask):
-    assert texts(card("Editor", f"«current_behavior|Each note opens a window.» «intent|{ask}»").asks) == [ask]
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "«intent|This ticket aims to fix the tabs problem.»",
-        "«intent|We could do what is described in https://example.com/a/1»",
-        "«intent|REST API Format:»\n```\nGET /tabs\n```",
-        "«explanation|Is anybody else already discussing browser layouts?»",
-        "«benefit|(Note that pinned windows stay a rare exception to these rules.)»",
-        "«benefit|In the second scenario, the window displays a clear message.»",
-        "«intent|I would like to suggest the following code below.»",
-        "«explanation|See the canonical text defaults section at»",
-        "«trivia|Redistribution, with or without»\n«intent|modification, is permitted under strict conditions»",
-        "«drawback|And nobody knows where the green icon comes from.»",
-    ],
-)
-def test_a_line_that_says_nothing_alone_goes(body):
-    assert card("Tabs", body).quotes() == []
+def test_a_sentence_that_leads_into_nothing_goes():
+    assert card("Tabs", "«reason|There are two problems with this:»\n![picture](a.png)").quotes() == []
 
 
 def test_an_ask_brings_its_list_capped():
-    items = "".join(f"\r\n- «explanation|**format** {number}»" for number in range(9))
-    (ask,) = card("Export", f"«intent|Please support these:»{items}").asks
+    items = "".join(f"\r\n- «ask 0.98|**format** {number}»" for number in range(9))
+    (ask, *_) = card("Export", f"«ask|Please support these:»{items}").asks
     assert [item.text for item in ask.items] == [f"format {number}" for number in range(5)]
     assert ask.is_cut
+
+
+def test_a_wrapped_item_is_whole_and_an_item_does_not_bring_its_siblings():
+    items = "- a way to get at the text of the\nwhole body\n- headers\n\nThanks"
+    (ask,) = card("Export", f"«ask|Please support these:»\n{items}").asks
+    assert [item.text for item in ask.items] == ["a way to get at the text of the whole body", "headers"]
+    assert card("Export", "- «ask|Add a PDF button.»\n- headers").asks[0].items == ()
 
 
 @pytest.mark.parametrize(
     ("markup", "block"),
     [
         (Markup.MARKDOWN, "\n\n```sh\nif a:\n    b()\n```\n"),
+        (Markup.MARKDOWN, "\r\n```sh\r\nif a:\r\n    b()\r\n```\r\n"),
         (Markup.MARKDOWN, "\r\n\r\n    if a:\r\n        b()\r\n\r\n"),
+        (Markup.MARKDOWN, "\n<pre><code>if a:\n    b()</code></pre>\n"),
         (Markup.JIRA, "\n{code:python}\nif a:\n    b()\n{code}\n"),
     ],
 )
@@ -111,49 +98,44 @@ def test_a_workaround_brings_its_code(markup, block):
     assert (quote.code.text, quote.is_cut) == ("if a:\n    b()", False)
 
 
-def test_a_wrapped_item_is_whole():
-    (ask,) = card("Export", "«intent|Please support these:»\n- a way to get\nthe body\n- headers\nThanks").asks
-    assert [item.text for item in ask.items] == ["a way to get the body", "headers"]
-
-
 def test_long_code_is_cut():
     (quote,) = card("Tabs", ASK, "«workaround|I use a script.»\n```\n" + "step()\n" * 500 + "```").workarounds
     assert (quote.code.text.count("\n"), quote.is_cut) == (7, True)
 
 
-def test_fragments_links_and_repeats_go():
-    body = (
-        "«intent|Add tabs to the editor.» «benefit|See https://example.com/a/b/c» «drawback|Two issues with this:»"
-        "\n![picture](a.png)\n«benefit|That would be really great.»"
-    )
-    assert card("[Feature] Add tabs to the editor", body).quotes() == []
+def test_the_most_voted_workaround_comes_first():
+    ways = {"Tile the windows.": 1, "Install the Stacks plugin.": 30, "Use the web version.": None}
+    analysis = thread("Tabs", ASK, *({"body": f"«workaround|{way}»", "reactions": n} for way, n in ways.items()))
+    expected = ["Install the Stacks plugin.", "Tile the windows.", "Use the web version."]
+    assert texts(brief_of(Entry.of(analysis)).workarounds) == texts(card_of_thread(analysis).workarounds) == expected
 
 
-def test_a_corrected_role_stands():
-    analysis = thread("Tabs", "«intent|Tabs would save our team an hour.»")
-    corrected = replace(analysis, sentences=(replace(analysis.sentences[1], role=Role.BENEFIT),))
-    shown = card_of([Member.of(Entry.of(corrected))])
-    assert (shown.asks, texts(shown.reasons)) == ((), ["Tabs would save our team an hour."])
+def test_each_person_offers_once_latest_first():
+    offers = [("ann", "I can send a patch."), ("bo", "Let me try."), ("ann", "I will start today.")]
+    shown = card("Tabs", ASK, *({"author": who, "body": f"«offer|{text}»"} for who, text in offers))
+    assert texts(shown.offers) == ["I will start today.", "Let me try."]
 
 
-def test_offers_are_those_who_volunteer():
-    comments = ["I can send a patch.", "Feel free to open a PR.", "I don't have time to work on it."]
-    assert texts(card("Tabs", ASK, *(f"«contribution|{text}»" for text in comments)).offers) == [comments[0]]
+@pytest.mark.parametrize(("line", "section"), [("workaround", "workarounds"), ("offer", "offers")])
+@pytest.mark.parametrize("score", [0.01, 0.99])
+def test_a_card_and_its_thread_view_agree(line, section, score):
+    entry = Entry.of(thread("Tabs", ASK, f"«{line} {score}|I wrote a small plugin.»"))
+    is_on_the_card = bool(getattr(card_of([Member.of(entry)]), section))
+    assert is_on_the_card == (line in sentence_labels(entry, entry.lines[-1])) == (score > 0.5)
 
 
-@pytest.mark.parametrize(
-    ("comments", "status"),
-    [
-        (["A fix is planned for 2.0.", "Any update?", "Bump, still waiting for a fix."], "A fix is planned for 2.0."),
-        (["A fix is planned for 2.0.", "Released in 2.1.", "Closing."], "Released in 2.1."),
-        (["Is this fixed?", "I hope it gets merged."], None),
-        (["Closing."], "Closing."),
-        (["This is out of scope.", "Closing for the reason in my comment above."], "This is out of scope."),
-    ],
-)
-def test_status_is_the_last_comment_that_states_something(comments, status):
-    found = card("Tabs", ASK, *(f"«task_progress|{text}»" for text in comments), state_reason="completed").status
-    assert (found and found.text) == status
+def test_a_persons_edits_beat_the_card_scores():
+    shown = card_of_thread(edited(thread("Tabs", f"«ask|{SLOW}»"), role=Role.BENEFIT))
+    assert (shown.asks, texts(shown.reasons)) == ((), [SLOW])
+    shown = card_of_thread(edited(thread("Tabs", ASK, "«workaround|On its way.»"), info_type=InfoType.TASK_PROGRESS))
+    assert (shown.workarounds, shown.status.text) == ((), "On its way.")
+
+
+def test_without_card_scores_roles_and_types_stand_in():
+    analysis = thread("Tabs", f"{ASK} «drawback|{SLOW}»", "«workaround|Tile them.»", "«task_progress|Out in 2.1.»")
+    bare = (replace(s, scores={k: v for k, v in s.scores.items() if k != "card"}) for s in analysis.sentences)
+    shown = card_of_thread(replace(analysis, sentences=tuple(bare), outcome_scores={}))
+    assert [name for name, _ in shown.quotes()] == ["asks", "reasons", "workarounds", "status"]
 
 
 def test_a_brief_has_each_section_that_the_thread_has():
@@ -162,20 +144,21 @@ def test_a_brief_has_each_section_that_the_thread_has():
         "«observed_bug_behavior|The editor goes blank on paste.» «bug_reproduction|Open an empty note first.»",
         "«investigation|The block list looks empty at that point.»",
         "«solution_discussion|We could insert a placeholder paragraph.» «workaround|Type one letter before you paste.»",
-        "«task_progress|Fixed in 2.5.»",
+        "«status|Fixed in 2.5.»",
         kind=Kind.BUG,
+        told="delivered",
     )
     sections = [name for name, _ in brief_of(Entry.of(bug)).quotes()]
     assert sections == ["problem", "reproduction", "findings", "solutions", "workarounds", "status"]
 
 
-PIECES = ["\n", "\r\n", "- ", "1. ", "```", "{code}", "<pre>", "  ", "\t", "a b", ":", "**", "\x00"]
+PIECES = ["\n", "\r\n", "- ", "1. ", "```", "{code}", "<pre>", "</pre>", "  ", "\t", "a b", "f(x);", ":", "**", "\x00"]
 
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from(Markup))
 def test_what_a_sentence_leads_into_is_capped_and_lies_after_it(rest, markup):
-    text = f"See:{rest}"
-    for sequel in [list_after(text, 4, markup), code_after(text, 4, len(text), unmarked_too=True)]:
-        excerpts = [*sequel.items, *([sequel.code] if sequel.code else [])]
-        assert len(excerpts) <= 5
-        assert all(4 <= e.start < e.end <= len(text) and e.text.count("\n") < 8 for e in excerpts)
+    entry = Entry.of(thread(None, f"«ask|See:»{rest}", markup=markup))
+    quote = with_attachment(Quote.of(entry, entry.lines[0]))
+    excerpts = [*quote.items, *filter(None, [quote.code])]
+    assert len(excerpts) <= 5
+    assert all(4 <= e.start < e.end <= 4 + len(rest) and e.text.count("\n") < 8 for e in excerpts)

@@ -17,7 +17,7 @@ ASK = "«intent|Please put tabs above the editor.»"
 @pytest.fixture
 def digest(analyzer):
     def digest(*threads, maintainers=()):
-        return make_digest(analyzer.analyze(threads, keep_analyzed=True), analyzer.analyze, maintainers)
+        return make_digest(analyzer.analyze(threads, keep_analyzed=True), maintainers)
 
     return digest
 
@@ -35,7 +35,7 @@ def test_open_requests_come_first_then_demand_then_recency(digest):
         thread("Fonts", state="closed", reactions=99),
         thread("Sync", created_at="2025-01-02T01:00:00+09:00"),
         thread("Tags", created_at="2025-01-01T20:00:00Z"),
-        thread("Tabs", "", said("a", "+1"), said("b", "Me too.")),
+        thread("Tabs", "", said("a", "+1"), said("b", "Me too.", "voice")),
         thread("Maps", reactions=1, created_at="last Tuesday"),
     )
     assert titles(made.requests) == ["Tabs", "Maps", "Tags", "Sync", "Fonts"]
@@ -44,20 +44,23 @@ def test_open_requests_come_first_then_demand_then_recency(digest):
 def test_only_those_who_voice_the_need_count_as_asking_and_each_once(digest):
     comments = [
         said("ann", "+1"),
-        said("Ann", "I need this too."),
-        {"author": "bo", "body": "👍"},
+        said("Ann", "I need this too.", "voice"),
+        said("bo", "👍", "voice"),
+        said("ghost", "+1"),
+        said("ghost", "+1"),
         said("cy", "I don't think we need this."),
         said("di", "We could use a flex box.", "solution_discussion"),
         said("ed", "+1", author_association="MEMBER"),
         said("helper[bot]", "+1"),
-        said("opener", "I would love this."),
+        said("opener", "I would love this.", "voice"),
     ]
     (request,) = digest(
         thread("Tabs", ASK, *comments, author="opener", reactions=3), thread("Add tabs", ASK, author="bo", reactions=4)
     ).requests
     demand = request.demand
-    assert (demand.people, demand.reactions, demand.threads, demand.participants) == (3, 7, 2, 3)
-    assert [voice.author for voice in demand.voices] == ["ann"]
+    assert (demand.people, demand.reactions, demand.threads, demand.participants) == (5, 7, 2, 3)
+    assert [voice.author for voice in demand.voices] == ["ann", "ghost", "ghost"]
+    assert wording.demand_note(demand) == "5 asking + 7 votes = 12, 2 threads, 3 participants"
 
 
 def test_one_open_thread_keeps_a_request_open_and_gives_its_status(digest):
@@ -66,15 +69,16 @@ def test_one_open_thread_keeps_a_request_open_and_gives_its_status(digest):
     assert (request.title, request.is_closed, request.card.status) == ("Add tabs", False, None)
 
 
-def test_the_teams_tasks_stand_apart_until_a_user_asks_too(digest):
+def test_the_teams_tasks_stand_apart_until_a_user_asks_too_or_votes(digest):
     made = digest(
         thread("Fonts", author_association="OWNER"),
         thread("Sync", author="Ana"),
         thread("Tags", author_association="CONTRIBUTOR"),
         thread("Tabs", "", said("user", "+1"), author="ana"),
+        thread("Maps", author_association="MEMBER", reactions=494),
         maintainers=["@ana"],
     )
-    assert (titles(made.team), titles(made.requests)) == (["Fonts", "Sync"], ["Tabs", "Tags"])
+    assert (titles(made.team), titles(made.requests)) == (["Fonts", "Sync"], ["Maps", "Tabs", "Tags"])
 
 
 def test_equal_ids_stay_apart_and_a_repeated_thread_counts_once(digest):
@@ -90,8 +94,8 @@ def test_equal_ids_stay_apart_and_a_repeated_thread_counts_once(digest):
 
 def test_a_request_labelled_as_a_bug_is_buried_if_the_model_is_sure(digest):
     made = digest(
-        thread("Tabs", labels=("type: Bug",)),
-        thread("Sync", labels=("question",), score=0.6),
+        thread("Tabs", labels=("type: Bug",), score=0.995),
+        thread("Sync", labels=("question",), score=0.4),
         thread("Tags", labels=("bug", "enhancement")),
         thread("Maps", labels=("debug tools",)),
     )
@@ -113,21 +117,46 @@ def test_a_comment_is_a_buried_request_only_if_it_asks_for_a_change(digest):
     assert (request.title, request.lead.origin, request.lead.part, request.is_closed) == (ask, Origin.COMMENT, 3, None)
 
 
-@pytest.mark.parametrize(
-    "comment",
-    [
-        "It might be good to have it also displayed in the node window.",
-        "When reporting issues it would be great if you could set the version field.",
-    ],
-)
-def test_a_wish_that_names_no_change_is_not_buried(digest, comment):
-    assert digest(thread("Crash", "", f"«expected_behavior|{comment}»", kind=Kind.BUG)).buried == ()
+def test_a_side_ask_has_its_own_votes_and_motive_and_nothing_of_its_threads(digest):
+    aside = {"author": "kim", "body": "«buried|Please add PDF export.» «motivation|Our clerks print.»", "reactions": 4}
+    design_talk = {"body": "«buried|We could add a plugin API.»", "author_association": "MEMBER"}
+    made = digest(thread("Tabs", ASK, aside, design_talk, "«status|Shipped.»", told="delivered", reactions=50))
+    (request,) = made.buried
+    assert (request.title, request.demand.weight, request.outcome) == ("Please add PDF export.", 5, None)
+    assert [quote.text for _, quote in request.card.quotes()] == ["Our clerks print."]
+    assert made.requests[0].card.reasons == ()
 
 
-def test_restating_a_request_under_it_buries_nothing(digest):
-    again = "«expected_behavior|I would also like to see tabs above the editor.»"
-    made = digest(thread("Tabs", ASK, again))
-    assert (made.buried, made.requests[0].demand.people) == ((), 2)
+def test_what_the_tracker_calls_a_request_is_one_unless_a_person_says_no(digest):
+    made = digest(
+        thread("Tabs", kind=Kind.BUG, labels=("enhancement",)),
+        thread("Sync", kind=Kind.QUESTION, issue_type="Ideas"),
+        thread("Maps", kind=None, abstained="unknown language", issue_type="New Feature"),
+        replace(thread("Tags", labels=("enhancement",)), kind=Kind.BUG),
+    )
+    assert [(r.title, r.is_unsure) for r in made.requests] == [("Tabs", False), ("Sync", False), ("Maps", False)]
+
+
+def test_a_review_is_titled_by_its_ask_and_a_second_ask_is_a_second_request(digest):
+    review = "«trivia|Nice app.» «ask|Please add a dark mode.» «buried|Also let me export to PDF.»"
+    made = digest(
+        thread(None, review), thread(None, "«observed_bug_behavior|It hangs.» «buried|Add a widget.»", kind=Kind.BUG)
+    )
+    assert titles(made.requests) == ["Please add a dark mode.", "Also let me export to PDF."]
+    assert titles(made.buried) == ["Add a widget."]
+
+
+def test_a_bare_name_is_a_request(digest):
+    assert titles(digest(Thread(id="1", body="Dark mode", markup=Markup.PLAIN)).requests) == ["Dark mode"]
+
+
+def test_a_request_in_the_middle_of_a_chat_is_found(digest):
+    ask = "ok. wish it could also send me a reminder the day before"
+    turns = ["settings, then calendar, then the little gear", "found it, thanks", ask]
+    chat = Thread(
+        id="1", body="where do i change the first day of the week", comments=tuple(Post(body=t) for t in turns)
+    )
+    assert titles(digest(chat).buried) == [ask]
 
 
 def test_reviews_are_taken_by_the_sentence_and_grouped(digest):
@@ -193,9 +222,9 @@ def test_a_model_without_a_sentence_head_still_gives_a_digest_and_a_brief(analyz
 
     analyses = list(judge(read(demo)))
     console = Console(file=io.StringIO(), width=200)
-    print_digest(make_digest(analyses, judge), console, details=True)
+    print_digest(make_digest(analyses), console, details=True)
     assert "#41 Editing on the train" in console.file.getvalue()
-    assert ("Ask         It would be great if notes" in console.file.getvalue()) == (len(missing) == 1)
+    assert "Ask         It would be great if notes" in console.file.getvalue()
     for analysis in analyses:
         print_thread(analysis, console)
     assert "Thanks for the lovely app!" in console.file.getvalue()

@@ -27,7 +27,7 @@ REFERENCE = re.compile(r"@\w|#\d|gh-\d|://|github\.com/|:\w+:", re.IGNORECASE)
 
 @pytest.fixture(scope="module")
 def digest(analyzer, demo):
-    return make_digest(analyzer.analyze(read(demo)), analyzer.analyze)
+    return make_digest(analyzer.analyze(read(demo)))
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,7 @@ def test_the_terminal_shows_only_web_links(hostile):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_digest_with_no_requests_can_be_saved(analyzer, name):
-    text = render(make_digest([thread(kind=None)], analyzer.analyze), name).text
+    text = render(make_digest([thread(kind=None)]), name).text
     assert {"csv": "people_asking", "json": '"requests": []'}.get(name, "No requests in 1 thread") in text
 
 
@@ -198,6 +198,6 @@ def test_json_keeps_text_as_it_was_written(hostile):
 
 
 def test_praise_is_not_counted_as_requests(analyzer):
-    praise = make_digest([thread(None, "«trivia|What a lovely app.»")], analyzer.analyze)
+    praise = make_digest([thread(None, "«trivia|What a lovely app.»")])
     kinds = json.loads(render(praise, "json").text)["summary"]["kinds"]
     assert (kinds["feature"], kinds["no_ask"]) == (0, 1)

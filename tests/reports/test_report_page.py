@@ -40,7 +40,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def digest(analyzer, demo):
-    return make_digest(analyzer.analyze(read(demo)), analyzer.analyze)
+    return make_digest(analyzer.analyze(read(demo)))
 
 
 @pytest.fixture
@@ -171,7 +171,7 @@ def test_without_scripts_the_top_requests_still_show(opened, analyzer):
 
 def test_a_long_list_comes_in_batches_and_odd_dates_are_charted(opened, analyzer):
     dates = ["0001-01-01", "9999-12-31", None, "last week"] * 10
-    page = opened(make_digest([thread("It hangs", kind=Kind.BUG, created_at=day) for day in dates], analyzer.analyze))
+    page = opened(make_digest([thread("It hangs", kind=Kind.BUG, created_at=day) for day in dates]))
     expect(page.locator("#timeline")).to_contain_text("20 undated")
     assert len(titles(page)) == 25
     page.click("#more")
@@ -190,7 +190,7 @@ def test_a_filtered_page_holds_no_other_threads_text(opened, digest):
 def test_the_longest_threads_are_cut_to_keep_the_page_within_its_size(opened, digest, analyzer, monkeypatch):
     noise = random.Random(0)
     comments = [f"«investigation|The hash is {noise.randbytes(300).hex()}.»" for _ in range(400)]
-    long = make_digest([thread("It hangs", "", *comments, kind=Kind.BUG)], analyzer.analyze)
+    long = make_digest([thread("It hangs", "", *comments, kind=Kind.BUG)])
     both = replace(digest, entries=digest.entries + long.entries)
     monkeypatch.setattr(packing, "LARGEST_PAGE", 450_000)
     assert 25_000 < len(packing.packed(both)[0]) <= 50_000
@@ -202,7 +202,7 @@ def test_the_longest_threads_are_cut_to_keep_the_page_within_its_size(opened, di
 
 def test_a_post_keeps_its_headings_lists_and_code(analyzer):
     body = "<!--x-->\n## Need\n**«intent|Add tabs.»** «benefit|Fast.»\n- «example|So:»\n```sh\n# run\nx\n```\n**Why**"
-    (entry,) = make_digest([thread("Tabs", body)], analyzer.analyze).entries
+    (entry,) = make_digest([thread("Tabs", body)]).entries
     assert list(pieces(entry, 0)) == [
         ("heading", "Need", None),
         ("p", "Add tabs.", "intent"),

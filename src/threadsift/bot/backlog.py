@@ -36,7 +36,7 @@ class Backlog:
             for key, issue in sorted(self._issues.current().items(), key=lambda item: -item[1].number)
         )
         analyses = analyze_with_store(self._analyzer, threads, keep_analyzed=False)
-        return make_digest(analyses, self._analyzer.analyze, self._settings.maintainers, self._analyzer.jobs)
+        return make_digest(analyses, self._settings.maintainers, self._analyzer.jobs)
 
     def demands(self) -> Iterator[tuple[Issue, Request]]:
         """Each open issue that is a request. The digest is made again when the reactions are counted again."""

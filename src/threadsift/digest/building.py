@@ -28,7 +28,6 @@ _FACTS: dict[str, Callable[[Thread], object]] = {
 
 def make_digest(
     analyses: Iterable[Analysis],
-    judge: finding.Judge,
     maintainers: Iterable[str] = (),
     jobs: int | None = None,
     *,
@@ -36,7 +35,6 @@ def make_digest(
     one_product: bool = False,
     period: timedelta = DEFAULT_PERIOD,
 ) -> Digest:
-    """`judge` is `Analyzer.analyze`. It reads each ask from a comment or a review once more, alone."""
     latest: dict[object, Entry] = {}
     count = 0
     for analysis in analyses:
@@ -55,8 +53,8 @@ def make_digest(
         else:
             judged.append(entry)
 
-    members, doubted = finding.members_of(judged, judge)
     team = Team(maintainers)
+    members, doubted = finding.members_of(judged, team)
     requests = sorted(_requests(members, judged, team, jobs), key=lambda request: request.demand.rank, reverse=True)
     lists: dict[str, list[Request]] = {"requests": [], "buried": [], "team": []}
     requests.sort(key=lambda request: bool(request.is_closed))

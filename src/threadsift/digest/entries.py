@@ -111,7 +111,7 @@ class Entry:
 
 def _with_final_kind(thread: Analysis, thresholds: Thresholds) -> Analysis:
     """A person's edit is certain. Failing one, so is the tracker's word that it is a request."""
-    if thread.kind and not is_predicted(thread.kind, thread.scores):
+    if thread.kind and (thread.scores == {thread.kind: 1.0} or not is_predicted(thread.kind, thread.scores)):
         return replace(thread, scores={thread.kind: 1.0})
     if stated_kind(thread) is Kind.FEATURE and (thread.kind or thread.title):
         return replace(thread, kind=Kind.FEATURE, scores={Kind.FEATURE: 1.0}, abstained=None)

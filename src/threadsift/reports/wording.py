@@ -6,6 +6,7 @@ from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
 from threadsift.core.plurals import counted
 from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request
+from threadsift.digest.cards.outcome import outcome_of, stated_outcome
 
 SECTION_NAMES = {
     "asks": "Ask",
@@ -22,6 +23,12 @@ SECTION_NAMES = {
     "solutions": "Proposal",
 }
 ON_DEMAND = {"today": "note on today", "examples": "example", "workarounds": "workaround", "offers": "offer to help"}
+_GROUNDS = {
+    "duplicate_of": " of {}",
+    "milestone": ": milestone {}",
+    "pull_request": ": pull request {}",
+    "label": ': labelled "{}"',
+}
 _MOST_PROJECTS_NAMED = 3
 _NOUNS_OF_THE_LISTS = "request", "buried request", "team task"
 
@@ -67,14 +74,15 @@ def closed_note(state_reason: str | None) -> str:
 
 
 def notes(request: Request) -> list[str]:
-    closed = [closed_note(request.lead.entry.thread.state_reason)] if request.is_closed else []
-    return closed + (["unsure"] if request.is_unsure else [])
+    outcome = outcome_note(request)
+    closed = "closed" if outcome else closed_note(request.lead.entry.thread.state_reason)
+    return list(filter(None, [closed if request.is_closed else None, outcome, "unsure" if request.is_unsure else None]))
 
 
 def demand_note(demand: Demand) -> str:
+    votes = f" + {counted(demand.reactions, 'vote')} = {demand.weight:,}" if demand.reactions else ""
     counts = [
-        f"{demand.people:,} asking",
-        counted(demand.reactions, "reaction") if demand.reactions else None,
+        f"{demand.people:,} asking{votes}",
         counted(demand.threads, "thread") if demand.threads > 1 else None,
         counted(demand.participants, "participant") if demand.participants else None,
         f"last {demand.latest.date()}" if demand.latest else None,
@@ -84,14 +92,22 @@ def demand_note(demand: Demand) -> str:
 
 def rank_note(demand: Demand) -> str:
     """The sum that decides the order."""
-    people = "1 person" if demand.people == 1 else f"{demand.people:,} people"
-    votes = f" + {counted(demand.reactions, 'vote')}" if demand.reactions else ""
-    return f"demand {demand.weight:,} = {people}{votes}" if votes else f"demand {demand.weight:,} = {people} asking"
+    votes = f"+ {counted(demand.reactions, 'vote')}" if demand.reactions else "asking"
+    return f"demand {demand.weight:,} = {counted(demand.people, 'person', 'people')} {votes}"
 
 
 def outcome_note(request: Request) -> str | None:
+    return thread_outcome(request.lead.entry) if request.lead.is_the_thread else None
+
+
+def thread_outcome(entry: Entry) -> str | None:
     """With what the tracker states of it."""
-    return request.outcome
+    if not (stated := stated_outcome(entry)):
+        return outcome_of(entry)
+    value = f"#{stated.value}" if stated.value.isdigit() and stated.field != "milestone" else stated.value
+    if stated.field in ("state", "state_reason") and (value := value.replace("_", " ")) == stated.outcome:
+        return stated.outcome
+    return f"{stated.outcome}{_GROUNDS.get(stated.field, ': {}').format(value)}"
 
 
 def origin_note(member: Member) -> str | None:
@@ -104,6 +120,8 @@ def origin_note(member: Member) -> str | None:
         on = f' on "{member.entry.title}"' if member.entry.title else ""
         return f"in comment {quote.part}{by}{on}{' (closed)' if thread.is_closed else ''}"
     if member.origin is Origin.FEEDBACK:
+        if member.entry.title:
+            return f'in the opening post of "{member.entry.title}"'
         return f"in feedback from {thread.author}" if thread.author else "in untitled feedback"
     return None
 

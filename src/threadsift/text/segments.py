@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from itertools import groupby, islice, tee
 
 from threadsift.core.labels import Markup
 from threadsift.text import artifacts, inline, masks, templates
@@ -71,8 +71,10 @@ def split_post(source: str, markup: Markup) -> Iterator[Segment]:
 
 
 def paragraphs_of(source: str, markup: Markup) -> Iterator[Line]:
-    """Prose, list items, headings and code. A block of code is one, without its fences."""
-    return _paragraphs(_judged(read_lines(source, markup)))
+    """Prose, list items however little they say, headings and code. A block of code is one, without its fences."""
+    written, copy = tee(read_lines(source, markup))
+    pairs = zip(written, _judged(copy), strict=True)
+    return _paragraphs(line if line.form is Form.ITEM else judged for line, judged in pairs)
 
 
 def _judged(lines: Iterable[Line]) -> Iterator[Line]:

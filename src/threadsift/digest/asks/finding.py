@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from threadsift.core.labels import CardLine, Kind
+from threadsift.core.labels import CardLine, InfoType, Kind
 from threadsift.core.tracker_labels import KindMap, labels_of
 from threadsift.digest.asks.members import Member, Origin
 from threadsift.digest.cards.attachments import with_attachment
 from threadsift.digest.cards.demand import Team
 from threadsift.digest.cards.picking import distinct
-from threadsift.digest.cards.sentences import one_a_post, surest
+from threadsift.digest.cards.sentences import labelled, one_a_post, surest
 from threadsift.digest.entries import Entry
 from threadsift.digest.quotes import Quote
 
@@ -30,9 +30,10 @@ def members_of(entries: Sequence[Entry], team: Team) -> tuple[list[Member], list
 
 
 def whole_thread(entry: Entry) -> Member:
-    """A thread that is a request. One with no title is titled by its ask."""
+    """A thread that is a request. One with no title, or with one such as "Great app", is titled by its ask."""
     member = Member.of(entry)
-    if not entry.title and (lines := entry.own_lines()):
+    is_named = entry.title and not labelled(InfoType.SOCIAL, entry.own_lines("title"))
+    if not is_named and (lines := entry.own_lines()):
         ask = max(lines, key=lambda line: line.ask_score)
         member = replace(member, ask=with_attachment(Quote.of(entry, ask)))
     kinds = KindMap().deciding(labels_of(entry.thread))

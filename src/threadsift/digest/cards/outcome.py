@@ -14,15 +14,15 @@ from threadsift.text.bots import is_automatic
 
 # The names that trackers give their resolutions and statuses. GitHub's default, "completed", says nothing.
 _NAMES = {
-    Outcome.DUPLICATE: r"dup(?:e|li[ck]\w+)?|doublon|дубликат|重复|重複",
-    Outcome.DELIVERED: r"fixed|done|complete|implemented|shipped|released|delivered|behoben|corrigé|corrigido|исправлено",
+    Outcome.DUPLICATE: r"(?:as )?dup(?:e|li[ck]\w+)?|doublon|дубликат|重复|重複",
+    Outcome.DELIVERED: r"fixed|done|complete|implemented|shipped|released|delivered|behoben|corrigé|исправлено",
     Outcome.EXISTS: r"already (?:exists|possible|implemented)",
     Outcome.PLANNED: r"planned|accepted|approved|started|in (?:progress|development)|on (?:the )?roadmap",
-    Outcome.DECLINED: r"cancell?ed|abgelehnt|rejeté|rechazada|rejeitada|rifiutato|отклонена|已拒绝|却下",
+    Outcome.DECLINED: r"won ?t ?(?:fix|do)|not planned|declined|rejected|out of scope|cancell?ed|"
+    r"abgelehnt|rejeté|rechazada|rejeitada|rifiutato|отклонена|已拒绝|却下",
 }
-_NAMED = re.compile(
-    "(?:(?:status|state|resolution|closed) )?(?:" + "|".join(f"(?P<{o}>{n})" for o, n in _NAMES.items()) + ")"
-)
+_ANY_NAME = "|".join(f"(?P<{outcome}>{names})" for outcome, names in _NAMES.items())
+_NAMED = re.compile(f"(?:(?:status|state|resolution|closed) )?(?:{_ANY_NAME})")
 _NO_PLAN = re.compile(r"backlog|unplanned|unscheduled|future|some ?day|later|icebox|wish ?list|triage|needs|^-*$")
 _REFUSALS = (Outcome.DECLINED, Outcome.DUPLICATE, Outcome.EXISTS)
 
@@ -48,7 +48,7 @@ def stated_outcome(entry: Entry) -> Stated | None:
     if thread.duplicate_of:
         return Stated(Outcome.DUPLICATE, "duplicate_of", thread.duplicate_of)
     reason = thread.state_reason if thread.is_closed else None
-    if reason and (outcome := _named(reason)):
+    if reason and (outcome := _named(reason) or _dismissed(reason)):
         # Trackers have one word for every way of closing without a change, and the comments say which it was.
         if outcome is Outcome.DECLINED and ((told := _told(entry)) in _REFUSALS or _went_stale(thread)):
             return Stated(outcome, "state_reason", reason) if told is outcome else None
@@ -92,11 +92,12 @@ def _told(entry: Entry) -> Outcome | None:
 
 
 def _named(name: str) -> Outcome | None:
-    words = names_of(name)[1]
-    if named := _NAMED.fullmatch(words):
-        return Outcome(named.lastgroup or "")
-    is_dismissal = facet_of(name) is Facet.DISMISSAL
-    return (Outcome.DUPLICATE if "dup" in words else Outcome.DECLINED) if is_dismissal else None
+    named = _NAMED.fullmatch(names_of(name)[1])
+    return Outcome(named.lastgroup or "") if named else None
+
+
+def _dismissed(reason: str) -> Outcome | None:
+    return Outcome.DECLINED if facet_of(reason) is Facet.DISMISSAL else None
 
 
 def _went_stale(thread: Thread) -> bool:

@@ -24,8 +24,6 @@ def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
             return entry.kind == Kind.FEATURE
         case CardLine.VOICE | CardLine.STATUS:
             return line.part != 0
-        case CardLine.BURIED:  # the opening post of a titled request is about that request
-            return line.part != 0 or entry.kind != Kind.FEATURE or not entry.title
         case _:
             return True
 
