@@ -131,7 +131,7 @@ def test_one_digest_issue_is_kept_up_to_date_until_it_is_closed(github, triage):
     assert "Updated the digest issue, #3." in triage("--apply", "--digest")
     digest = github.issues[3]
     assert "2 requests in 3 threads" in digest.body
-    assert "7 reactions" in digest.body
+    assert "7 votes" in digest.body
     assert digest.labels == []
 
     del github.issues[4]

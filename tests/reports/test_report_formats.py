@@ -198,6 +198,6 @@ def test_json_keeps_text_as_it_was_written(hostile):
 
 
 def test_praise_is_not_counted_as_requests(analyzer):
-    praise = make_digest([thread(None, "«trivia|What a lovely app.»")])
+    praise = make_digest([thread(None, "«trivia|What a lovely app.»", score=0.2)])
     kinds = json.loads(render(praise, "json").text)["summary"]["kinds"]
     assert (kinds["feature"], kinds["no_ask"]) == (0, 1)

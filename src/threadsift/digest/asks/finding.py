@@ -17,11 +17,11 @@ _MOST_ASKS_IN_A_POST = 5
 
 
 def members_of(entries: Sequence[Entry], team: Team) -> tuple[list[Member], list[Entry]]:
-    """And the threads that were judged requests, but weakly and against the tracker's label."""
+    """And the threads that were judged requests, but weakly, and against the tracker's label or with no ask."""
     members, doubted = [], []
     for entry in entries:
         whole = whole_thread(entry) if entry.kind == Kind.FEATURE else None
-        if whole and whole.origin is Origin.MISLABELLED and whole.score < entry.thresholds.against_a_label:
+        if whole and _is_doubtful(whole):
             doubted.append(entry)
         elif whole:
             members.append(whole)
@@ -41,6 +41,14 @@ def whole_thread(entry: Entry) -> Member:
     if label and Kind.FEATURE not in map(KindMap().kind_of, labels_of(entry.thread)):
         return replace(member, origin=Origin.MISLABELLED, label=label)
     return member
+
+
+def _is_doubtful(whole: Member) -> bool:
+    entry = whole.entry
+    if whole.origin is Origin.MISLABELLED:
+        return whole.score < entry.thresholds.against_a_label
+    says_what = entry.title or any(surest(name, entry, entry.own_lines()) for name in (CardLine.ASK, CardLine.REASON))
+    return whole.score < entry.thresholds.request and not says_what
 
 
 def _side_asks(entry: Entry, own_ask: Quote | None, team: Team) -> Iterator[Member]:
