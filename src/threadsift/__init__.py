@@ -10,7 +10,7 @@ from threadsift.core.threads import Analysis, Post, Sentence, Thread
 from threadsift.sources import read
 
 if TYPE_CHECKING:
-    from threadsift.api import evaluate, sift, train
+    from threadsift.api import evaluate, mark, sift, train
     from threadsift.model.analyzer import Analyzer
     from threadsift.reports.presented import Digest
 
@@ -30,12 +30,13 @@ __all__ = [
     "Thread",
     "ThreadsiftError",
     "evaluate",
+    "mark",
     "read",
     "sift",
     "train",
 ]
 # Imported on first use, so that `--help` does not wait for ONNX Runtime.
-_LAZY = {"Analyzer": "model.analyzer", "Digest": "reports.presented", "evaluate": "api", "sift": "api", "train": "api"}
+_LAZY = {"mark": "api", "Analyzer": "model.analyzer", "Digest": "reports.presented", "evaluate": "api", "sift": "api", "train": "api"}
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,7 @@ imports what only it needs, so that none waits for another's libraries.
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -18,11 +19,14 @@ from threadsift.core.extras import needing_extra
 from threadsift.core.records import to_record
 from threadsift.core.threads import Analysis
 from threadsift.model.analyzer import Analyzer
-from threadsift.sources import Tally
-from threadsift.sources.inputs import Inputs, Source, SourceOptions
+from threadsift.sources import Tally, Watcher
+from threadsift.sources.inputs import Inputs, Source, SourceOptions, period_meant
 
 if TYPE_CHECKING:
+    from threadsift.core.marks import Mark, Marks
+    from threadsift.digest import results
     from threadsift.evaluation.scores import Confusion
+    from threadsift.marking.desk import Desk
     from threadsift.reports.presented import Digest
     from threadsift.training.recipes import Grids, Recipe
     from threadsift.training.results import TrainedModel, Tuned
@@ -35,35 +39,79 @@ def sift(
     top: int | None = None,
     about: str | None = None,
     min_score: float | None = None,
+    theme: str | None = None,
+    label: str | Iterable[str] = (),
+    period: str | timedelta | None = None,
+    compare: Source | None = None,
+    decisions: Source | None = None,
     maintainers: Iterable[str] = (),
     model: Folder | None = None,
     jobs: int | None = None,
     **options: Unpack[SourceOptions],
 ) -> "Digest":
     """What people ask for in files, folders, "owner/repo" on GitHub or trackers' URLs, grouped and ranked."""
-    from threadsift.digest import Filters, filtered, make_digest
-    from threadsift.digest.cards.demand import strangers
+    from threadsift.digest import Filters, filtered
+    from threadsift.digest.changes import changes_since
+    from threadsift.marking.file import decisions_path, read_marks
+    from threadsift.marking.names import Names
+    from threadsift.reports.earlier import read_earlier
     from threadsift.reports.presented import Digest
 
     if (top is not None and top < 1) or not 0 <= (min_score or 0) <= 1:
         raise ValueError("top must be 1 or more, and min_score from 0 to 1.")
-    inputs, analyzer = Inputs(sources, **options), Analyzer(model, jobs=jobs)
-    names = [maintainers] if isinstance(maintainers, str) else list(maintainers)
-    tally = Tally()
-    digest = make_digest(_analyses(inputs, analyzer, keep_analyzed=True, tally=tally), names, jobs)
-    digest = replace(digest, gaps=tuple(tally.gaps), votes_as_of=tally.votes_as_of)
-    if unknown := ", ".join(strangers(names, digest.entries)):
-        inputs.watcher.say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")
+    inputs, path = Inputs(sources, **options), decisions_path(decisions)
+    earlier, marks = read_earlier(Path(compare)) if compare else None, read_marks(path)
+    if decisions and not path.exists():
+        inputs.watcher.say(f"{path} does not exist yet, so no decision applies.")
+    digest = _builder(inputs, Analyzer(model, jobs=jobs), maintainers, period, once=True)(marks)
+    (names := Names.of(digest)).remember(path)
+    if earlier:
+        digest = replace(digest, changes=changes_since(earlier, digest.listed, digest.entries))
     since = inputs.selection.since
     filters = Filters(
         top=top,
         min_score=min_score,
         about=about,
+        theme=None if theme is None else names.theme(theme),
+        labels=_listed(label),
         state=None if inputs.state == "all" else inputs.state,
         since=since.isoformat(timespec="minutes").removesuffix("T00:00+00:00") if since else None,
         limit=inputs.limit,
     )
     return Digest.of(filtered(digest, filters), sources)
+
+
+def mark(
+    verb: str, *operands: str, decisions: Source | None = None, say: Callable[[str], None] = Watcher().say
+) -> "Mark":
+    """Records a decision, as in `mark("same", "12", "40")`. A bare id is a thread of the last digest."""
+    from threadsift.marking.file import append_marks, decisions_path
+    from threadsift.marking.names import Names
+
+    names = Names.recalled(path := decisions_path(decisions))
+    made = names.mark(verb, *map(str, operands))
+    append_marks(path, [made])
+    for target in made.targets:
+        if names.threads and not names.knows(target):
+            say(f"The last digest has no thread {target.address()}, so check its spelling.")
+    return made
+
+
+def open_desk(
+    *sources: Source,
+    period: str | timedelta | None = None,
+    decisions: Source | None = None,
+    maintainers: Iterable[str] = (),
+    model: Folder | None = None,
+    jobs: int | None = None,
+    **options: Unpack[SourceOptions],
+) -> "Desk":
+    """A digest to look through and to mark, for `review` and `mcp`."""
+    from threadsift.marking.desk import Desk
+    from threadsift.marking.file import decisions_path
+
+    build = _builder(Inputs(sources, **options), Analyzer(model, jobs=jobs), maintainers, period, once=False)
+    return Desk(build, decisions_path(decisions))
 
 
 def analyze_to_records(
@@ -175,6 +223,30 @@ def tune(
     return runs.tune(
         inputs, labelling, recipe, validation, folder, grids=grids or {}, on_trial=on_trial, on_choice=on_choice
     )
+
+
+def _builder(
+    inputs: Inputs, analyzer: Analyzer, maintainers: Iterable[str], period: str | timedelta | None, *, once: bool
+) -> "Callable[[Marks], results.Digest]":
+    """Unless it is called only `once`, the analyses are held, which takes more memory than their digest."""
+    from threadsift.digest import make_digest
+    from threadsift.digest.cards.demand import strangers
+
+    span, names, tally = None if period is None else period_meant(period), _listed(maintainers), Tally()
+    stream = _analyses(inputs, analyzer, keep_analyzed=True, tally=tally)
+    analyses = stream if once else list(stream)
+
+    def build(marks: "Marks") -> "results.Digest":
+        digest = make_digest(analyses, analyzer.analyze, names, analyzer.jobs, period=span, marks=marks)
+        if unknown := ", ".join(strangers(names, digest.entries)):
+            inputs.watcher.say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")
+        return replace(digest, gaps=tuple(tally.gaps), votes_as_of=tally.votes_as_of)
+
+    return build
+
+
+def _listed(names: str | Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def _analyses(

@@ -43,6 +43,11 @@ def source_options(options: Namespace, *, counts: bool = True) -> dict[str, Any]
     return keywords(options, *names) | {"watcher": _Terminal(options, counts=counts)}
 
 
+def digest_options(options: Namespace, *, counts: bool = True) -> dict[str, Any]:
+    own = keywords(options, "period", "maintainers", "decisions", "model", "jobs")
+    return own | source_options(options, counts=counts)
+
+
 def training_options(options: Namespace) -> dict[str, Any]:
     return source_options(options) | keywords(options, *_TRAINING) | {"map": dict(options.map or ())}
 

@@ -11,6 +11,7 @@ from threadsift.digest.cards.sentences import sentence_labels
 from threadsift.digest.decisions import Address, Decisions
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.filtering import filtered
+from threadsift.digest.obeying import address_of, target_of
 from threadsift.digest.quotes import Excerpt, Quote
 from threadsift.digest.results import Digest, Filters, Likely, Related, Request, Theme, Topic
 from threadsift.digest.similar import Match, SimilarThreads
@@ -40,6 +41,7 @@ __all__ = [
     "Theme",
     "Topic",
     "Verdict",
+    "address_of",
     "brief_of",
     "card_of",
     "demand_of",
@@ -47,5 +49,6 @@ __all__ = [
     "make_digest",
     "outcome_of",
     "sentence_labels",
+    "target_of",
     "with_templates_marked",
 ]

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
+from threadsift.core.marks import NO_MARKS, Marks
 from threadsift.core.threads import Analysis, Thread
 from threadsift.digest.asks import finding
 from threadsift.digest.asks.members import Member, precedence
@@ -16,8 +17,9 @@ from threadsift.digest.decisions import Decisions
 from threadsift.digest.entries import Entry
 from threadsift.digest.grouping.levels import levels
 from threadsift.digest.grouping.same import group
+from threadsift.digest.obeying import Obeying
 from threadsift.digest.results import Digest, Request
-from threadsift.digest.trends import DEFAULT_PERIOD, trends_of
+from threadsift.digest.trends import trends_of
 
 _FACTS: dict[str, Callable[[Thread], object]] = {
     "state": lambda thread: thread.is_closed,
@@ -33,14 +35,16 @@ def make_digest(
     *,
     decisions: Decisions | None = None,
     one_product: bool = False,
-    period: timedelta = DEFAULT_PERIOD,
+    period: timedelta | None = None,
+    marks: Marks = NO_MARKS,
 ) -> Digest:
     latest: dict[object, Entry] = {}
     count = 0
     for analysis in analyses:
         latest[_identity(analysis)] = Entry.of(analysis)
         count += 1
-    entries = with_templates_marked(list(latest.values()))
+    obeying = Obeying(marks)
+    entries = obeying.entries(with_templates_marked(list(latest.values())))
     del latest
 
     abstained: dict[str, list[Entry]] = {}
@@ -55,6 +59,8 @@ def make_digest(
 
     team = Team(maintainers)
     members, doubted = finding.members_of(judged, team)
+    members = obeying.members(members)
+    decisions = decisions or obeying.decisions()
     requests = sorted(_requests(members, judged, team, jobs), key=lambda request: request.demand.rank, reverse=True)
     lists: dict[str, list[Request]] = {"requests": [], "buried": [], "team": []}
     requests.sort(key=lambda request: bool(request.is_closed))
@@ -75,6 +81,8 @@ def make_digest(
         likely=likely,
         bugs=hurting_bugs(judged, team),
         trends=trends_of(requests, entries, period),
+        marks=marks,
+        unmatched=obeying.unmatched([theme.name for theme in themes]),
         repeats=count - len(entries),
     )
 

@@ -31,3 +31,5 @@ class Decisions:
     apart: tuple[tuple[Address, Address], ...] = ()  # never in one request, by way of no third one either
     themes: Mapping[Address, str] = field(default_factory=dict)  # a name that no theme has makes a new one
     renamed: Mapping[str, str] = field(default_factory=dict)  # by the name that a theme had
+    # Likewise. If no theme has that name now, the one with most of these asks is meant.
+    anchors: Mapping[str, tuple[Address, ...]] = field(default_factory=dict)

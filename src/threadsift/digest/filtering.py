@@ -11,10 +11,17 @@ _LEAST_SHARE_IN_A_TITLE = 2 / 3
 
 def filtered(digest: Digest, filters: Filters) -> Digest:
     def is_wanted(request: Request) -> bool:
-        if request.score < (filters.min_score or 0):
+        if request.score < (filters.min_score or 0) or filters.theme not in (None, request.theme):
+            return False
+        if not any(_is_labelled(member, filters.labels) for member in request.members):
             return False
         return not filters.about or any(_is_about(member, filters.about) for member in request.members)
 
+    def is_wanted_bug(bug: Member) -> bool:
+        is_in_theme = not filters.theme or bug.entry in themes_bugs
+        return is_in_theme and _is_labelled(bug, filters.labels) and (not filters.about or _is_about(bug, filters.about))
+
+    themes_bugs = {bug for theme in digest.themes if theme.name == filters.theme for bug in theme.bugs}
     before = digest.requests, digest.buried, digest.team
     requests, buried, team = after = [tuple(filter(is_wanted, listed))[: filters.top] for listed in before]
     hidden = tuple(count + len(was) - len(now) for count, was, now in zip(digest.hidden, before, after, strict=True))
@@ -29,10 +36,18 @@ def filtered(digest: Digest, filters: Filters) -> Digest:
         topics=tuple(topic for topic in topics if topic.requests),
         themes=tuple(themes),
         likely=tuple(pair for pair in digest.likely if pair.first in shown and pair.second in shown),
+        bugs=tuple(bug for bug in digest.bugs if is_wanted_bug(bug.member)),
+        changes=digest.changes and digest.changes.narrowed(is_wanted),
         filters=filters,
         hidden=hidden,
         unfiltered=digest.unfiltered or digest,
     )
+
+
+def _is_labelled(member: Member, labels: tuple[str, ...]) -> bool:
+    thread = member.entry.thread
+    own = {label.casefold() for label in (*(thread.labels or ()), *(thread.components or ()))}
+    return not labels or any(label.casefold() in own for label in labels)
 
 
 def _is_about(member: Member, subject: str) -> bool:

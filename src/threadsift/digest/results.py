@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from threadsift.core.labels import Kind, Outcome
+from threadsift.core.marks import NO_MARKS, Mark, Marks
 from threadsift.digest.asks.members import Member
 from threadsift.digest.bugs import Bug
 from threadsift.digest.cards.card import Card
 from threadsift.digest.cards.demand import Demand
 from threadsift.digest.cards.outcome import outcome_of
+from threadsift.digest.changes import Changes
 from threadsift.digest.entries import Entry
 from threadsift.digest.trends import Trends
 
@@ -98,6 +100,8 @@ class Filters:
     top: int | None = None  # in each list
     min_score: float | None = None
     about: str | None = None
+    theme: str | None = None
+    labels: tuple[str, ...] = ()  # any one of them
     # These chose the threads to read, and are only reported.
     state: str | None = None
     since: str | None = None
@@ -121,6 +125,9 @@ class Digest:
     likely: tuple[Likely, ...] = ()  # the likeliest first
     bugs: tuple[Bug, ...] = ()  # not closed; those that hurt most people first
     trends: Trends | None = None  # of all requests, whatever the filters; None without dates
+    changes: Changes | None = None  # since an earlier digest, if one was given
+    marks: Marks = NO_MARKS  # the decisions that it obeys, and their file
+    unmatched: tuple[Mark, ...] = ()  # those that name nothing here
     repeats: int = 0  # threads that the sources held more than once, and that count once
     filters: Filters = Filters()
     hidden: tuple[int, ...] = (0, 0, 0)  # by the filters, of `requests`, `buried` and `team`
@@ -135,8 +142,12 @@ class Digest:
     @property
     def settled_but_open(self) -> tuple[Request, ...]:
         """Still open, though the thread says that it was delivered or is already possible."""
-        listed = (*self.requests, *self.buried, *self.team)
-        return tuple(r for r in listed if r.is_closed is False and r.outcome in (Outcome.DELIVERED, Outcome.EXISTS))
+        settled = Outcome.DELIVERED, Outcome.EXISTS
+        return tuple(request for request in self.listed if request.is_closed is False and request.outcome in settled)
+
+    @property
+    def listed(self) -> tuple[Request, ...]:
+        return (*self.requests, *self.buried, *self.team)
 
     @property
     def filtered_out(self) -> int:

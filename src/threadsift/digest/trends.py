@@ -14,7 +14,8 @@ from threadsift.text.bots import is_automatic
 if TYPE_CHECKING:
     from threadsift.digest.results import Request
 
-DEFAULT_PERIOD = timedelta(days=30)
+_PERIODS = [timedelta(days=days) for days in (7, 30, 90, 365)]
+_ENOUGH_ASKS, _ENOUGH_PERIODS = 8, 4
 _MOST_PERIODS = 24
 _PERIODS_COMPARED = 12
 _FEWEST_PEOPLE = 3
@@ -71,14 +72,16 @@ class _Ask(NamedTuple):
     request: "Request"
 
 
-def trends_of(requests: "Sequence[Request]", entries: Iterable[Entry], period: timedelta) -> Trends | None:
-    """None where no ask has a date."""
+def trends_of(requests: "Sequence[Request]", entries: Iterable[Entry], period: timedelta | None) -> Trends | None:
+    """None where no ask has a date. With no `period`, it takes one that suits the source."""
     posts = (post for entry in entries for post in (entry.thread, *entry.thread.comments) if not is_automatic(post))
     tomorrow = datetime.now(UTC) + timedelta(days=1)  # a mistyped year must not become the present
     until = max((date for post in posts if (date := moment(post.created_at)) and date < tomorrow), default=None)
-    asks = [ask for request in requests for ask in _asks(request, until, period)] if until else []
-    if not (until and asks):
+    dated = [ask for request in requests for ask in _asks(request, until)] if until else []
+    if not (until and dated):
         return None
+    period = period or _suitable_period([ago for ago, _, _ in dated])
+    asks = [_Ask(ago // period, who, request) for ago, who, request in dated]
     count = min(_MOST_PERIODS, max(ask.age for ask in asks) + 1)
     groups: dict[tuple[Level, Hashable], list[_Ask]] = {}
     for ask in asks:
@@ -98,10 +101,19 @@ def trends_of(requests: "Sequence[Request]", entries: Iterable[Entry], period: t
     return Trends(until, period, overall, by_name("theme"), by_name("topic"), rising, tuple(new))
 
 
-def _asks(request: "Request", until: datetime, period: timedelta) -> Iterator[_Ask]:
+def _asks(request: "Request", until: datetime) -> "Iterator[tuple[timedelta, Hashable, Request]]":
     for source in (*request.members, *request.demand.voices):
         if (date := moment(source.post.created_at)) and date <= until:
-            yield _Ask((until - date) // period, person(source.post.author or "") or source.entry, request)
+            yield until - date, person(source.post.author or "") or source.entry, request
+
+
+def _suitable_period(ages: Sequence[timedelta]) -> timedelta:
+    """30 days; a week for a young source, and longer for one so quiet that most months would be empty."""
+    possible = [period for period in _PERIODS[1:] if max(ages) >= _ENOUGH_PERIODS * period] or _PERIODS[:1]
+    for period in possible:
+        if sum(age < _ENOUGH_PERIODS * period for age in ages) >= _ENOUGH_PERIODS * _ENOUGH_ASKS:
+            return period
+    return possible[-1]
 
 
 def _distinct(asks: Iterable[_Ask], count: int, field: Literal["who", "request"]) -> tuple[int, ...]:

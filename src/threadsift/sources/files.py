@@ -16,6 +16,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from threadsift.core.errors import SourceError
+from threadsift.core.marks import DECISIONS_FILE
 from threadsift.core.threads import Thread
 from threadsift.sources.combining import Found
 from threadsift.sources.formats.detecting import read_content
@@ -28,7 +29,7 @@ _HEAD_BYTES = 4096
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _ZIP = b"PK\x03\x04"
 _IN_A_WORKBOOK = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-HIDDEN = re.compile(r"\.|~\$|(?:__MACOSX|_SUCCESS|_metadata|_common_metadata)$")
+HIDDEN = re.compile(rf"\.|~\$|(?:{re.escape(DECISIONS_FILE)}|__MACOSX|_SUCCESS|_metadata|_common_metadata)$")
 _ABOUT_THE_FOLDER = re.compile(r"(?:readme|licen[cs]e|copying|notice|changelog)(?:\.(?:md|txt|rst))?", re.IGNORECASE)
 
 

@@ -145,13 +145,25 @@ class Inputs:
             self.watcher.say(f"and {more:,} more warnings. Name a file alone to see its own.")
 
 
+def period_meant(period: str | timedelta) -> timedelta:
+    span = period if isinstance(period, timedelta) else _span(period.strip().lower())
+    if not (span and timedelta(hours=1) <= span <= timedelta(days=3650)):
+        raise ValueError(f"{str(period)!r} is not a period from an hour to ten years, such as 7d, 2w, 6mo or 1y")
+    return span
+
+
+def _span(spelled: str) -> timedelta | None:
+    span = _SPAN.fullmatch(spelled)
+    return timedelta(hours=int(span[1]) * _HOURS[span[2]]) if span and span[2] in _HOURS else None
+
+
 def moment_meant(text: str) -> datetime:
     """A date, or a span such as "7d" that ends now."""
     from threadsift.sources.parsing.dates import USUAL_ORDERS, readings
 
     now, spelled = datetime.now(UTC), text.strip().lower()
-    if (span := _SPAN.fullmatch(spelled)) and span[2] in _HOURS:
-        return now - min(timedelta(hours=int(span[1]) * _HOURS[span[2]]), timedelta(seconds=now.timestamp()))
+    if (span := _span(spelled)) is not None:
+        return now - min(span, timedelta(seconds=now.timestamp()))
     if re.fullmatch(r"\d{4}(?:-\d\d)?", spelled):  # a year or a month, from its start
         spelled = f"{spelled}-01-01"[:10]
     dates = {date for order, date in readings(spelled.upper()).items() if order in (None, *USUAL_ORDERS)}

@@ -2,7 +2,7 @@
 
 import argparse
 
-from threadsift.cli.arguments import bot, reading, store, training
+from threadsift.cli.arguments import bot, deciding, reading, store, training
 
 
 class _Version(argparse.Action):
@@ -27,6 +27,6 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
-    for group in (reading, bot, training, store):
+    for group in (reading, deciding, bot, training, store):
         group.declare(command)
     return top

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
+from threadsift.core.marks import DECISIONS_FILE
+
 AddCommand = Callable[[str, str], ArgumentParser]
 """Takes a command's name and its summary."""
 
@@ -12,6 +14,12 @@ def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("--model", type=Path, metavar="DIR", help="a model folder to use instead of the bundled one")
     parser.add_argument(
         "--jobs", type=count, metavar="N", help="cores to use (default: those that the process is allowed, up to 8)"
+    )
+
+
+def add_decisions(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--decisions", type=Path, metavar="FILE", help=f"the file that `mark` writes (default: ./{DECISIONS_FILE})"
     )
 
 

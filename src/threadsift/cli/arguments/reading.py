@@ -1,20 +1,22 @@
 """The arguments of `digest`, `analyze` and `show`."""
 
 import re
-from argparse import ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError
+from datetime import timedelta
 from pathlib import Path
 
-from threadsift.cli.arguments.common import AddCommand, add_model, count
+from threadsift.cli.arguments.common import AddCommand, add_decisions, add_model, count
 from threadsift.cli.arguments.sources import add_sources
 from threadsift.core.labels import InfoType, Role
 from threadsift.reports.formats import FORMATS, format_named
+from threadsift.sources.inputs import period_meant
 
 _LABELS = [*map(str, InfoType), *map(str, Role)]
 _ENDINGS = ", ".join(f".{name}" for name in FORMATS)
 
 
 def declare(command: AddCommand) -> None:
-    digest = command("digest", "List the requests, grouped and ranked by demand, each with its ask and its reasons.")
+    digest = command("digest", "Show what people ask for: the themes, the most wanted requests, and what is rising.")
     add_sources(digest)
     destination = digest.add_mutually_exclusive_group()
     destination.add_argument(
@@ -26,25 +28,23 @@ def declare(command: AddCommand) -> None:
         choices=list(FORMATS),
         help="write that format to standard output",
     )
+    digest.add_argument("--all", action="store_true", help="in the terminal, every card in place of the overview")
     digest.add_argument("--top", type=count, metavar="N", help="only the first N of each list")
+    digest.add_argument("--theme", type=_subject, metavar="NAME", help="only one theme, with its topics and its bugs")
+    digest.add_argument(
+        "--label", type=_subject, action="append", default=[], help="only with this label or component; repeat for more"
+    )
     digest.add_argument("--about", type=_subject, metavar="WORDS", help='only requests on a subject, as in "dark mode"')
     digest.add_argument(
         "--min-score", type=_score, metavar="SCORE", help="only what the model is this sure is a request, from 0 to 1"
     )
-    digest.add_argument(
-        "--maintainers",
-        type=_names,
-        action="extend",
-        default=[],
-        metavar="NAME,...",
-        help="authors whose threads are the team's own tasks, besides those whom the tracker marks as members",
-    )
+    digest.add_argument("--compare", type=Path, metavar="OLD.json", help="say what has changed since that JSON digest")
     digest.add_argument(
         "--details",
         action="store_true",
         help="in the terminal, also how it works today, examples, workarounds, offers, who asked, and every link",
     )
-    add_model(digest)
+    add_digesting(digest)
 
     analyze = command("analyze", "Write each thread as a line of JSON, with its kind and its labelled sentences.")
     add_sources(analyze)
@@ -79,7 +79,35 @@ def declare(command: AddCommand) -> None:
         metavar="LABEL,...",
         help=f"only sentences with one of these labels: {', '.join(_LABELS)}",
     )
+    add_decisions(show)
     add_model(show)
+
+
+def add_digesting(parser: ArgumentParser) -> None:
+    """What every command that makes a digest takes."""
+    parser.add_argument(
+        "--period",
+        type=_period,
+        metavar="SPAN",
+        help="of trends, as 7d or 6mo, counted back from the newest post (default: 30d, or what suits the source)",
+    )
+    parser.add_argument(
+        "--maintainers",
+        type=_names,
+        action="extend",
+        default=[],
+        metavar="NAME,...",
+        help="authors whose threads are the team's own tasks, besides those whom the tracker marks as members",
+    )
+    add_decisions(parser)
+    add_model(parser)
+
+
+def _period(text: str) -> timedelta:
+    try:
+        return period_meant(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _report_file(text: str) -> Path:
