@@ -36,7 +36,14 @@ __all__ = [
     "train",
 ]
 # Imported on first use, so that `--help` does not wait for ONNX Runtime.
-_LAZY = {"mark": "api", "Analyzer": "model.analyzer", "Digest": "reports.presented", "evaluate": "api", "sift": "api", "train": "api"}
+_LAZY = {
+    "mark": "api",
+    "Analyzer": "model.analyzer",
+    "Digest": "reports.presented",
+    "evaluate": "api",
+    "sift": "api",
+    "train": "api",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -30,4 +30,4 @@ def hurting_bugs(entries: Iterable[Entry], team: Team) -> tuple[Bug, ...]:
 
 
 def _hurt(bug: Bug) -> tuple[int, int]:
-    return bug.demand.people + (bug.demand.reactions or 0), bug.demand.participants
+    return bug.demand.weight, bug.demand.participants

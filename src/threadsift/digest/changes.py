@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from threadsift.core.dates import moment
 from threadsift.core.labels import Outcome
 from threadsift.core.threads import Part, Post
-from threadsift.digest.entries import Entry
 from threadsift.digest.asks.members import Member
+from threadsift.digest.entries import Entry
 
 if TYPE_CHECKING:
     from threadsift.digest.results import Request

@@ -19,7 +19,9 @@ def filtered(digest: Digest, filters: Filters) -> Digest:
 
     def is_wanted_bug(bug: Member) -> bool:
         is_in_theme = not filters.theme or bug.entry in themes_bugs
-        return is_in_theme and _is_labelled(bug, filters.labels) and (not filters.about or _is_about(bug, filters.about))
+        return (
+            is_in_theme and _is_labelled(bug, filters.labels) and (not filters.about or _is_about(bug, filters.about))
+        )
 
     themes_bugs = {bug for theme in digest.themes if theme.name == filters.theme for bug in theme.bugs}
     before = digest.requests, digest.buried, digest.team

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from threadsift.core.labels import Kind
 from threadsift.core.marks import Mark, Marks, Pairs, Target, Verb, as_decided, fingerprint
+from threadsift.digest.asks.members import Member, Origin
 from threadsift.digest.decisions import Address, Decisions
 from threadsift.digest.entries import Entry, Line
-from threadsift.digest.asks.members import Member, Origin
 from threadsift.digest.quotes import Quote
 
 _PAIRS = (Verb.SAME, Verb.APART)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from threadsift.core.dates import moment
+from threadsift.core.threads import Post
 from threadsift.digest.cards.demand import person
 from threadsift.digest.entries import Entry
 from threadsift.text.bots import is_automatic
@@ -72,11 +73,9 @@ class _Ask(NamedTuple):
     request: "Request"
 
 
-def trends_of(requests: "Sequence[Request]", entries: Iterable[Entry], period: timedelta | None) -> Trends | None:
+def trends_of(requests: "Sequence[Request]", entries: Sequence[Entry], period: timedelta | None) -> Trends | None:
     """None where no ask has a date. With no `period`, it takes one that suits the source."""
-    posts = (post for entry in entries for post in (entry.thread, *entry.thread.comments) if not is_automatic(post))
-    tomorrow = datetime.now(UTC) + timedelta(days=1)  # a mistyped year must not become the present
-    until = max((date for post in posts if (date := moment(post.created_at)) and date < tomorrow), default=None)
+    until, _ = newest_dates(entries)
     dated = [ask for request in requests for ask in _asks(request, until)] if until else []
     if not (until and dated):
         return None
@@ -99,6 +98,18 @@ def trends_of(requests: "Sequence[Request]", entries: Iterable[Entry], period: t
     overall = Trend(_distinct(asks, count, "who"))
     rising = tuple(_rising(groups, overall)) if older else ()
     return Trends(until, period, overall, by_name("theme"), by_name("topic"), rising, tuple(new))
+
+
+def newest_dates(entries: Sequence[Entry]) -> tuple[datetime | None, datetime | None]:
+    """Of the newest post that a person wrote, and of the newest thread."""
+    tomorrow = datetime.now(UTC) + timedelta(days=1)  # a mistyped year must not become the present
+
+    def newest(posts: Iterable[Post]) -> datetime | None:
+        dates = (moment(post.created_at) for post in posts if not is_automatic(post))
+        return max((date for date in dates if date and date < tomorrow), default=None)
+
+    threads = [entry.thread for entry in entries]
+    return newest(post for thread in threads for post in (thread, *thread.comments)), newest(threads)
 
 
 def _asks(request: "Request", until: datetime) -> "Iterator[tuple[timedelta, Hashable, Request]]":

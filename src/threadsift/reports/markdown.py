@@ -6,12 +6,13 @@ from functools import cache
 from math import ceil
 
 from threadsift.digest import Digest, Entry, Request
-from threadsift.reports import wording
+from threadsift.reports import markdown_overview, overview, wording
 from threadsift.reports.formats import Report
 from threadsift.reports.markdown_card import card, reference
 from threadsift.reports.markdown_text import LONGEST_ISSUE, length, text
 
 _MOST_CAUSES, _MOST_REFERENCES = 10, 20
+_MOST_THEMES, _MOST_ITEMS = 30, 10
 _LONGEST_NOTE = 300
 _SHORTEST_CARD = 20
 # Where room is short, each further list gets one card for this many of the first list's.
@@ -37,6 +38,7 @@ class _Draft:
         self._with_project = digest.has_several_projects
         self._ranks = {request: rank for own in wording.lists(digest).values() for rank, request in enumerate(own, 1)}
         self._card = cache(self._ranked_card)
+        self._digest, self._overview = digest, cache(self._overview_blocks)
         subject = wording.subject(digest)
         self._opening = [
             f"# What people ask for{f' in {text(subject, _LONGEST_NOTE)}' if subject else ''}",
@@ -67,14 +69,25 @@ class _Draft:
 
     def _blocks(self, depth: int) -> Iterator[str]:
         yield from self._opening
+        yield from self._overview(min(depth, _MOST_THEMES))
         if omissions := self._omissions(depth):
             yield f"> {omissions}"
         for (heading, requests), shown in zip(self._sections, self._shown(depth), strict=True):
-            yield f"## {heading} ({f'first {shown:,} of ' if shown < len(requests) else ''}{len(requests):,})"
+            yield f"## {markdown_overview.heading(heading, shown, len(requests))}"
             yield from map(self._card, requests[:shown])
         if self._unlisted:
             yield "## In no list"
             yield "\n".join(self._cause(cause, entries, depth) for cause, entries in self._unlisted[:_MOST_CAUSES])
+
+    def _overview_blocks(self, most: int) -> list[str]:
+        digest, few = self._digest, min(most, _MOST_ITEMS, self._digest.filters.top or most)
+        highlights = list(markdown_overview.lists(overview.highlights(digest), digest, few))
+        return [
+            *markdown_overview.changes(digest, few),
+            *markdown_overview.table("Theme", overview.themes(digest), digest, most),
+            *markdown_overview.table("Topic", overview.topics(digest), digest, few),
+            *(["## Worth a look", *highlights] if highlights else []),
+        ]
 
     def _ranked_card(self, request: Request) -> str:
         return card(request, rank=self._ranks[request], with_project=self._with_project)

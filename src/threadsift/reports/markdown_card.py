@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from threadsift.core.plurals import counted
-from threadsift.digest import Entry, Member, Quote, Request
+from threadsift.digest import Entry, Member, Quote, Request, address_of
 from threadsift.reports import wording
-from threadsift.reports.markdown_text import code_block, length, link, text
+from threadsift.reports.markdown_text import code_block, code_span, length, link, text
+from threadsift.reports.untrusted import inert
 
 _LONGEST_TITLE, _LONGEST_NAME = 300, 80
 _MOST_LISTED = 10
@@ -20,6 +21,8 @@ def card(request: Request, *, rank: int | None = None, with_project: bool = Fals
         *(f"**{text(note, _LONGEST_NAME)}**" for note in wording.notes(request)),
         wording.demand_note(request.demand),
         text(wording.origin_note(lead) or "", _LONGEST_TITLE),
+        "" if lead.is_the_thread else f"address {code_span(inert(address_of(lead, with_project=with_project)))}",
+        text(wording.place_note(request), _LONGEST_TITLE),
     ]
     heading = f"### {f'{rank}. ' if rank else ''}{text(request.title, _LONGEST_TITLE)}"
     return "\n\n".join(filter(None, [heading, " · ".join(filter(None, facts)), card_body(request)]))

@@ -22,7 +22,12 @@ def table(name: str, areas: Sequence[overview.Area], digest: Digest, most: int) 
     note = overview.sparkline_note(digest)
     rows = [[name, "Share" * bool(shown[0].share), "Demand", f"Trend ({note})" * bool(note)]]
     rows += [
-        [text(area.name, _LONGEST), area.share, area.counts, overview.sparkline(area.trend) + " rising" * area.is_rising]
+        [
+            text(area.name, _LONGEST),
+            area.share,
+            area.counts,
+            overview.sparkline(area.trend) + " rising" * area.is_rising,
+        ]
         for area in shown
     ]
     cells = [[cell for cell, title in zip(row, rows[0], strict=True) if title] for row in rows]

@@ -32,7 +32,7 @@ def link(label: str, url: str | None) -> str:
     if host in ("github.com", "www.github.com", "redirect.github.com"):
         url = parts._replace(scheme="https", netloc="redirect.github.com").geturl()
     elif host.endswith(".ghe.com") or "github" in host.split("."):  # GitHub Enterprise has no such host
-        return f"{label} {_code_span(url)}"
+        return f"{label} {code_span(url)}"
     return f"[{label}]({url.replace('&', '&amp;')})"
 
 
@@ -53,9 +53,9 @@ def _escaped(word: str) -> str:
 
 def _address(word: str) -> str:
     address = word.rstrip(".,;:?")
-    return _code_span(address) + word[len(address) :]
+    return code_span(address) + word[len(address) :]
 
 
-def _code_span(word: str) -> str:
+def code_span(word: str) -> str:
     # With no backtick inside, nothing can close the span early or turn its opening into a fence.
     return f"`{word.replace('`', '%60')}`"

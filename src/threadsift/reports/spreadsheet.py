@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from threadsift.digest import Digest, Member, Quote, Request
-from threadsift.reports import wording
+from threadsift.digest import Digest, Member, Quote, Request, address_of
+from threadsift.reports import overview, wording
 from threadsift.reports.formats import Report
 from threadsift.reports.untrusted import inert, inert_lines, shortened, web_url
 
@@ -27,6 +27,7 @@ COLUMNS = [
     *["is_lead", "project", "thread", "thread_title", "url", "found_in", "author", "created", "thread_state"],
     *["thread_reactions", "labels", "score", "similarity"],
     *(f"{name}_url" for name in _SECTIONS),
+    *["theme", "topic", "outcome", "demand", "theme_trend", "topic_trend", "change", "source", "address"],
 ]
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads the file in the system's code page
@@ -42,7 +43,7 @@ _UNHARMED = re.compile(r"0|[1-9]\d{0,10}|\d{4}-\d\d-\d\d")
 
 def render(digest: Digest) -> Report:
     text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS)
+    writer = csv.DictWriter(text, COLUMNS + ["partial"] * digest.is_partial)
     writer.writeheader()
     writer.writerows({column: cell(value) for column, value in row.items()} for row in _rows(digest))
     unlisted = [f"{cause} ({len(entries):,})" for cause, entries in wording.unlisted(digest)]
@@ -60,11 +61,20 @@ def cell(value: _Value) -> _Value:
 
 
 def _rows(digest: Digest) -> Iterator[dict[str, _Value]]:
+    rising = {(rise.level, rise.name) for rise in digest.trends.rising} if digest.trends else set()
+    blocks = overview.changed(digest.changes) if digest.changes else []
+    changes = {item.member: block.heading.lower() for block in blocks for item in block.items}
+    with_project = digest.has_several_projects
     for name, requests in wording.lists(digest).items():
         for rank, request in enumerate(requests, 1):
-            shared = {"list": name, "rank": rank, **_request(request)}
+            shared = {"list": name, "rank": rank, **_request(request), "change": changes.get(request.lead)}
+            shared |= {
+                f"{level}_trend": "rising" for level in ("theme", "topic") if (level, getattr(request, level)) in rising
+            }
+            shared |= {"partial": "partial"} if digest.is_partial else {}
             for member in request.members:
-                yield shared | _member(member) | {"is_lead": int(member is request.lead)}
+                address = address_of(member, with_project=with_project)
+                yield shared | _member(member) | {"is_lead": int(member is request.lead), "address": address}
 
 
 def _request(request: Request) -> dict[str, _Value]:
@@ -72,6 +82,10 @@ def _request(request: Request) -> dict[str, _Value]:
     row: dict[str, _Value] = {
         "request": inert(request.title),
         "state": _state(request.is_closed, request.lead),
+        "theme": request.theme,
+        "topic": request.topic,
+        "outcome": request.outcome,
+        "demand": demand.weight,
         "people_asking": demand.people,
         "reactions": demand.reactions,
         "threads": demand.threads,
@@ -92,6 +106,7 @@ def _member(member: Member) -> dict[str, _Value]:
     thread = member.entry.thread
     return {
         "project": thread.project,
+        "source": wording.source_name(member.entry),
         "thread": thread.id,
         "thread_title": inert(thread.title or member.title),
         "url": web_url(member.url),

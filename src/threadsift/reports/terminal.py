@@ -1,6 +1,6 @@
 """What the terminal reports share: users' text made inert, and wrapped under a label."""
 
-from rich.cells import chop_cells
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -10,9 +10,22 @@ WIDEST = 100
 _NARROWEST_TEXT = 20
 
 
+def room(console: Console) -> int:
+    return min(console.width, WIDEST)
+
+
+def fitted(console: Console, text: str, width: int, *, pad: bool = False) -> str:
+    """One line of at most `width` columns, of which a wide character takes two."""
+    line, width = inert(text), max(width, _NARROWEST_TEXT // 2)
+    if cell_len(line) > width:
+        dots = "..." if console.options.ascii_only else "…"
+        line = set_cell_size(line, width - len(dots)).rstrip() + dots
+    return set_cell_size(line, width) if pad else line
+
+
 def hanging(console: Console, label: Text, text: str, style: str = "") -> None:
     """Print `text` beside `label`, with later lines indented to match."""
-    width = max(_NARROWEST_TEXT, min(console.width, WIDEST) - label.cell_len)
+    width = max(_NARROWEST_TEXT, room(console) - label.cell_len)
     for index, line in enumerate(Text(inert(text), style).wrap(console, width)):
         line.rstrip()
         console.print(Text.assemble(" " * label.cell_len if index else label, line), soft_wrap=True)
@@ -30,7 +43,7 @@ def link(console: Console, url: str, indent: str = "") -> None:
 
 def code(console: Console, text: str, indent: str) -> None:
     """Line for line, with its spacing. A line that is too long is folded, not cut."""
-    width = max(_NARROWEST_TEXT, min(console.width, WIDEST) - len(indent) - 2)
+    width = max(_NARROWEST_TEXT, room(console) - len(indent) - 2)
     for line in inert_lines(text):
         for piece in chop_cells(line, width):
             console.print(Text.assemble(indent, ("| ", "dim"), piece.rstrip()), soft_wrap=True)

@@ -1,11 +1,13 @@
 """The digest's own words, the same in every format. Results hold users' text too, so a renderer must escape them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
 
 from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
 from threadsift.core.plurals import counted
-from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request
+from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request, address_of
 from threadsift.digest.cards.outcome import outcome_of, stated_outcome
 
 SECTION_NAMES = {
@@ -29,7 +31,7 @@ _GROUNDS = {
     "pull_request": ": pull request {}",
     "label": ': labelled "{}"',
 }
-_MOST_PROJECTS_NAMED = 3
+_MOST_PROJECTS_NAMED = _MOST_MARKS_NAMED = 3
 _NOUNS_OF_THE_LISTS = "request", "buried request", "team task"
 
 
@@ -41,6 +43,18 @@ def reference(entry: Entry, *, with_project: bool = False) -> str:
     if name.isdigit():
         return f"{project or ''}#{name}"
     return f"{project} {name}" if project and not name.startswith(project.rpartition("/")[2]) else name
+
+
+def cited(member: Member, *, with_project: bool = False) -> str:
+    """An ask inside a thread has an address of its own, which `mark` takes."""
+    if member.is_the_thread:
+        return reference(member.entry, with_project=with_project)
+    return address_of(member, with_project=with_project)
+
+
+def period_name(period: timedelta) -> str:
+    hours = round(period.total_seconds() / 3600)
+    return counted(hours, "hour") if hours % 24 else counted(hours // 24, "day")
 
 
 def day(written: str | None) -> str | None:
@@ -110,6 +124,10 @@ def thread_outcome(entry: Entry) -> str | None:
     return f"{stated.outcome}{_GROUNDS.get(stated.field, ': {}').format(value)}"
 
 
+def place_note(request: Request) -> str:
+    return " > ".join(filter(None, [request.theme, request.topic]))
+
+
 def origin_note(member: Member) -> str | None:
     """Where a buried request was found."""
     thread, quote = member.entry.thread, member.ask
@@ -167,6 +185,11 @@ def subject(digest: Digest) -> str | None:
     return counted(len(names), noun) if len(names) > _MOST_PROJECTS_NAMED else _joined(names, "and") or None
 
 
+def sources(digest: Digest) -> Counter[str]:
+    """How many threads each has."""
+    return Counter(filter(None, map(source_name, digest.entries)))
+
+
 def headline(digest: Digest) -> str:
     counts = [
         (f"{len(shown):,} of " if hidden else "") + counted(len(shown) + hidden, noun)
@@ -179,6 +202,12 @@ def headline(digest: Digest) -> str:
 
 def caveats(digest: Digest) -> Iterator[str]:
     """What the lists leave out, and what the ranking could not use."""
+    if len(named := sources(digest)) > 1:
+        largest = [f"{name} ({count:,})" for name, count in named.most_common(_MOST_PROJECTS_NAMED)]
+        more = [f"{len(named) - len(largest):,} more"] if len(named) > len(largest) else []
+        yield f"From {_joined(largest + more, 'and')}."
+    elif named:
+        yield f"From {subject(digest)}."
     kinds = digest.kinds
     rest = [
         counted(kinds[Kind.BUG], "bug"),
@@ -202,14 +231,38 @@ def limits(digest: Digest) -> Iterator[str]:
     if narrowing := _named({"--state": given.state, "--since": given.since, "--limit": given.limit}):
         yield f"Only the threads that pass {narrowing} are counted."
     if digest.filtered_out:
-        options = {"--about": given.about and f'"{given.about}"', "--min-score": given.min_score, "--top": given.top}
-        yield f"Hidden by {_named(options)}: {counted(digest.filtered_out, 'request')}."
+        yield f"Hidden by {_named(request_filters(digest))}: {counted(digest.filtered_out, 'request')}."
+    yield from _decisions(digest)
     if digest.repeats:
         yield f"Counted once: {counted(digest.repeats, 'repeat')} of the same thread."
     for count in dict.fromkeys(digest.lacking.values()):
         facts = _joined([fact for fact, lacking in digest.lacking.items() if lacking == count], "or")
         scope = "" if count == len(digest.entries) else f" for {counted(count, 'thread')}"
         yield f"The source gives no {facts}{scope}."
+
+
+def request_filters(digest: Digest) -> dict[str, object]:
+    given = digest.filters
+    return {
+        "--about": given.about and f'"{given.about}"',
+        "--theme": given.theme and f'"{given.theme}"',
+        "--label": " or ".join(f'"{label}"' for label in given.labels),
+        "--min-score": given.min_score,
+        "--top": given.top,
+    }
+
+
+def _decisions(digest: Digest) -> Iterator[str]:
+    marks, unmatched = digest.marks, digest.unmatched
+    if marks.marks:
+        yield f"Read {counted(len(marks.marks), 'decision')} from {marks.file}."
+    if unmatched:
+        named = "; ".join(f"line {mark.line}, {mark}" for mark in unmatched[:_MOST_MARKS_NAMED])
+        rest = "; the JSON digest lists all" if len(unmatched) > _MOST_MARKS_NAMED else ""
+        yield f"{counted(len(unmatched), 'decision')} matched nothing in these threads ({named}{rest})."
+    if marks.unreadable:
+        count, first = counted(len(marks.unreadable), "line"), marks.unreadable[0]
+        yield f"Not understood in {marks.file}, and so not obeyed: {count}, from line {first}."
 
 
 def unlisted(digest: Digest) -> Iterator[tuple[str, Sequence[Entry]]]:
