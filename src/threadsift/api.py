@@ -13,11 +13,12 @@ from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from threadsift.core.corrections import has_labels
+from threadsift.core.corrections import has_labels, with_corrections
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.extras import needing_extra
 from threadsift.core.records import to_record
 from threadsift.core.threads import Analysis
+from threadsift.marking.file import append_marks, decisions_path, read_marks
 from threadsift.model.analyzer import Analyzer
 from threadsift.sources import Tally, Watcher
 from threadsift.sources.inputs import Inputs, Source, SourceOptions, period_meant
@@ -52,7 +53,6 @@ def sift(
     """What people ask for in files, folders, "owner/repo" on GitHub or trackers' URLs, grouped and ranked."""
     from threadsift.digest import Filters, filtered
     from threadsift.digest.changes import changes_since
-    from threadsift.marking.file import decisions_path, read_marks
     from threadsift.marking.names import Names
     from threadsift.reports.earlier import read_earlier
     from threadsift.reports.presented import Digest
@@ -81,11 +81,8 @@ def sift(
     return Digest.of(filtered(digest, filters), sources)
 
 
-def mark(
-    verb: str, *operands: str, decisions: Source | None = None, say: Callable[[str], None] = Watcher().say
-) -> "Mark":
+def mark(verb: str, *operands: str, decisions: Source | None = None, watcher: Watcher | None = None) -> "Mark":
     """Records a decision, as in `mark("same", "12", "40")`. A bare id is a thread of the last digest."""
-    from threadsift.marking.file import append_marks, decisions_path
     from threadsift.marking.names import Names
 
     names = Names.recalled(path := decisions_path(decisions))
@@ -93,7 +90,7 @@ def mark(
     append_marks(path, [made])
     for target in made.targets:
         if names.threads and not names.knows(target):
-            say(f"The last digest has no thread {target.address()}, so check its spelling.")
+            (watcher or Watcher()).say(f"The last digest has no thread {target.address()}, so check its spelling.")
     return made
 
 
@@ -108,7 +105,6 @@ def open_desk(
 ) -> "Desk":
     """A digest to look through and to mark, for `review` and `mcp`."""
     from threadsift.marking.desk import Desk
-    from threadsift.marking.file import decisions_path
 
     build = _builder(Inputs(sources, **options), Analyzer(model, jobs=jobs), maintainers, period, once=False)
     return Desk(build, decisions_path(decisions))
@@ -166,6 +162,7 @@ def train(
     map: Mapping[str, str | None] | None = None,
     unlabelled: str | None = None,
     reviewed: bool = False,
+    decisions: Source | None = None,
     validation: Source | None = None,
     preset: str | None = None,
     encoder: str | None = None,
@@ -189,7 +186,7 @@ def train(
 
     tunable = {"hidden": hidden, "batch_size": batch_size, "kind_share": kind_share}
     recipe = recipe_from(preset, languages, encoder=encoder, epochs=epochs, rate=rate, seed=seed, **tunable)
-    labelling = Labelling(map or {}, unlabelled, reviewed)
+    labelling = Labelling(map or {}, unlabelled, reviewed, read_marks(decisions_path(decisions)))
     return runs.train(Inputs(sources, **options), labelling, recipe, validation, Path(output))
 
 
@@ -199,6 +196,7 @@ def tune(
     map: Mapping[str, str | None] | None = None,
     unlabelled: str | None = None,
     reviewed: bool = False,
+    decisions: Source | None = None,
     validation: Source | None = None,
     preset: str = "demar",
     encoder: str | None = None,
@@ -218,7 +216,10 @@ def tune(
         from threadsift.training.preparing import recipe_from
 
     recipe = recipe_from(preset, languages, encoder=encoder, epochs=epochs, rate=rate, seed=seed)
-    inputs, labelling = Inputs(sources, **options), Labelling(map or {}, unlabelled, reviewed)
+    inputs, labelling = (
+        Inputs(sources, **options),
+        Labelling(map or {}, unlabelled, reviewed, read_marks(decisions_path(decisions))),
+    )
     folder = Path(output) if output else None
     return runs.tune(
         inputs, labelling, recipe, validation, folder, grids=grids or {}, on_trial=on_trial, on_choice=on_choice
@@ -233,13 +234,14 @@ def _builder(
     from threadsift.digest.cards.demand import strangers
 
     span, names, tally = None if period is None else period_meant(period), _listed(maintainers), Tally()
-    stream = _analyses(inputs, analyzer, keep_analyzed=True, tally=tally)
-    analyses = stream if once else list(stream)
+    stream, say = _analyses(inputs, analyzer, keep_analyzed=True, tally=tally), inputs.watcher.say
+    corrected = (with_corrections(each, tally.outdated.pop((each.project, each.id), None), say) for each in stream)
+    analyses = corrected if once else list(corrected)
 
     def build(marks: "Marks") -> "results.Digest":
-        digest = make_digest(analyses, analyzer.analyze, names, analyzer.jobs, period=span, marks=marks)
+        digest = make_digest(analyses, names, analyzer.jobs, period=span, marks=marks)
         if unknown := ", ".join(strangers(names, digest.entries)):
-            inputs.watcher.say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")
+            say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")
         return replace(digest, gaps=tuple(tally.gaps), votes_as_of=tally.votes_as_of)
 
     return build

@@ -1,6 +1,6 @@
 """The digest of all of a repository's open issues, for the digest issue and for the sweep of demand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from threadsift.bot.neighbours import Found, requests_by_thread
@@ -8,7 +8,8 @@ from threadsift.bot.open_issues import OpenIssues, with_own_comment_marked
 from threadsift.bot.policy import Issue
 from threadsift.bot.repository import Repository
 from threadsift.bot.settings import Settings
-from threadsift.core.threads import Thread
+from threadsift.core.dates import seconds_of
+from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import Digest, Request, make_digest
 from threadsift.model.analyzer import Analyzer
 from threadsift.sources.sync.reader import sync_tracker
@@ -35,8 +36,21 @@ class Backlog:
             with_own_comment_marked(replace(issue.thread, comments=comments.get(key, ())))
             for key, issue in sorted(self._issues.current().items(), key=lambda item: -item[1].number)
         )
-        analyses = analyze_with_store(self._analyzer, threads, keep_analyzed=False)
-        return make_digest(analyses, self._settings.maintainers, self._analyzer.jobs)
+        return self._digest(analyze_with_store(self._analyzer, threads, keep_analyzed=False))
+
+    def closed_since(self, seconds: int) -> Digest:
+        """Of the requests that were closed since then."""
+        listed = (
+            issue for issue in self._repository.issues(state="closed", since=seconds) if not issue.is_pull_request
+        )
+        closed = [issue.thread for issue in listed if (seconds_of(issue.thread.closed_at) or 0) >= seconds]
+        judged = map(self._settings.marks().obeyed, self._analyzer.analyze(closed))
+        threads = [
+            with_own_comment_marked(replace(thread, comments=tuple(self._repository.comments(int(thread.id)).values())))
+            for thread, analysis in zip(closed, judged, strict=True)
+            if analysis.is_requirement
+        ]
+        return self._digest(self._analyzer.analyze(threads))
 
     def demands(self) -> Iterator[tuple[Issue, Request]]:
         """Each open issue that is a request. The digest is made again when the reactions are counted again."""
@@ -49,6 +63,11 @@ class Backlog:
         """As `demands` last had it, unless it has been edited since."""
         found = self._found.get(issue.thread.id)
         return found if found and (found.entry.thread.title, found.entry.thread.body) == issue.wording else None
+
+    def _digest(self, analyses: Iterable[Analysis]) -> Digest:
+        settings, analyzer = self._settings, self._analyzer
+        digest = make_digest(analyses, settings.maintainers, analyzer.jobs, marks=settings.marks())
+        return replace(digest, unmatched=())  # most would be marks on issues that have been closed
 
     def _synced(self) -> list[Thread]:
         tracker = self._repository.tracker

@@ -1,8 +1,12 @@
 """Keeps the digest in one issue."""
 
+from dataclasses import replace
+
 from threadsift.bot import markers
+from threadsift.bot.baselines import Baseline, baselines, hidden
 from threadsift.bot.repository import is_same_text
 from threadsift.bot.triage import Triage
+from threadsift.digest.changes import changes_since
 from threadsift.reports import markdown
 from threadsift.reports.markdown_text import LONGEST_ISSUE, length
 
@@ -19,8 +23,15 @@ def update_digest_issue(triage: Triage) -> str:
     issue = min(own, key=lambda issue: (bool(issue.thread.is_closed), issue.number), default=None)
     if issue and issue.thread.is_closed:
         return f"The digest issue, #{issue.number}, is closed. Reopen it to have it updated."
-    report = markdown.render(triage.backlog.digest(), LONGEST_ISSUE - length(f"{markers.DIGEST}\n\n{_FOOTER}"))
-    body = f"{markers.DIGEST}\n{report.text}\n{_FOOTER}"
+    digest = triage.backlog.digest()
+    kept = baselines(issue.thread.body if issue else None, Baseline.of(digest.entries, repository.client.now()))
+    closed = triage.backlog.closed_since(kept[0].taken_at)
+    entries = [*digest.entries, *closed.entries]
+    requests = [*digest.listed, *(request for request in closed.listed if request.is_closed)]
+    changes = replace(changes_since(kept[0].earlier(entries), requests, entries), older=0)
+    footer = f"{_FOOTER}\n\n{hidden(kept)}"
+    report = markdown.render(replace(digest, changes=changes), LONGEST_ISSUE - length(f"{markers.DIGEST}\n\n{footer}"))
+    body = f"{markers.DIGEST}\n{report.text}\n{footer}"
     if issue and is_same_text(issue.thread.body, body):
         done = f"The digest issue, #{issue.number}, is up to date."
     elif not triage.applies:

@@ -91,7 +91,7 @@ class Neighbours:
         for known, analysis in zip(new, self._analyzer.analyze(known.issue.thread for known in new), strict=True):
             known.analysis = analysis
         analyses = (replace(k.analysis, labels=k.issue.thread.labels) for k in among if k.analysis)
-        return make_digest(analyses, jobs=self._analyzer.jobs)
+        return make_digest(analyses, jobs=self._analyzer.jobs, marks=self._settings.marks())
 
     def _discussed(self, key: str) -> Entry:
         known = self._known[key]

@@ -30,6 +30,7 @@ class Order:
     repository: str
     applies: bool = False
     settings: Path | None = None
+    decisions: Path | None = None
     model: Path | None = None
     jobs: int | None = None
     numbers: Sequence[int] = ()  # these issues, or else the open ones
@@ -57,7 +58,7 @@ def run_once(order: Order, say: Callable[[str], None], show: Callable[[Step], No
     result = Result(order)
     try:
         analyzer = Analyzer(order.model, jobs=order.jobs)
-        settings, targets = read_settings(order.settings, analyzer), targets_from_environment()
+        settings, targets = read_settings(order.settings, analyzer, order.decisions), targets_from_environment()
         with closing(connect(order.repository, say, writes=order.applies)) as client:
             repository = Repository(client, order.repository, Pace(settings.write_pause))
             triage = Triage(repository, settings, analyzer, applies=order.applies)

@@ -35,11 +35,12 @@ def serve(
     *,
     applies: bool = False,
     jobs: int | None = None,
+    decisions: Path | None = None,
 ) -> None:
     if not (secret := os.environ.get(SECRET, "").strip()):
         raise ThreadsiftError(f"Set {SECRET} to the webhook's secret. To make one, run: openssl rand -hex 32")
     analyzer = Analyzer(model, jobs=jobs)
-    settings, targets = read_settings(path, analyzer), targets_from_environment()
+    settings, targets = read_settings(path, analyzer, decisions), targets_from_environment()
     if not settings.repositories:
         raise ThreadsiftError(f'{path}: no repository is named. Begin the file with: repositories = ["owner/repo"]')
     if settings.min_demand and not targets:

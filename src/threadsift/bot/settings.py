@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.labels import Kind
+from threadsift.core.marks import Marks
+from threadsift.marking.file import decisions_path, read_marks
 
 if TYPE_CHECKING:
     from threadsift.model.analyzer import Analyzer
@@ -34,6 +36,11 @@ class Settings:
     min_demand: int | None = None
     sweep_minutes: float = 15
     write_pause: float = 1
+    decisions: Path | None = None
+
+    def marks(self) -> Marks:
+        """Read at each use, so that a server obeys a new decision at once."""
+        return read_marks(decisions_path(self.decisions))
 
 
 def repository_name(text: str) -> str | None:
@@ -41,8 +48,10 @@ def repository_name(text: str) -> str | None:
     return found[1] if found else None
 
 
-def read_settings(path: Path | None, model: "Analyzer") -> Settings:
+def read_settings(path: Path | None, model: "Analyzer", decisions: Path | None = None) -> Settings:
     given = _Values(path)
+    if decisions and not decisions.is_file():
+        raise ThreadsiftError(f"{decisions}: no such file of decisions. Check the path.")
     labels = USUAL_LABELS | {
         kind: names for kind in Kind if (names := given.names(f"labels.{kind}", may_be_empty=False))
     }
@@ -69,6 +78,7 @@ def read_settings(path: Path | None, model: "Analyzer") -> Settings:
         min_demand=int(demand) if demand else None,
         sweep_minutes=given.number("sweep_minutes", 0.01, 1440) or Settings.sweep_minutes,
         write_pause=Settings.write_pause if pause is None else pause,
+        decisions=decisions,
     )
 
 

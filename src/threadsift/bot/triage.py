@@ -55,19 +55,22 @@ class Triage:
             return reason
         if self.repository.is_digest_issue(issue.thread):
             return Reason("digest issue")
+        if self.settings.marks().says_request(issue.thread) is False:
+            return Reason("marked as no request")
         labels = policy.kind_labels(issue, self.settings)
         return Reason("already labelled", ", ".join(labels)) if labels else None
 
     def is_open_request(self, issue: Issue) -> bool:
         """By its labels."""
         is_open = not policy.off_limits(issue) and not self.repository.is_digest_issue(issue.thread)
-        return is_open and policy.is_labelled_request(issue, self.settings)
+        is_refused = self.settings.marks().says_request(issue.thread) is False
+        return is_open and not is_refused and policy.is_labelled_request(issue, self.settings)
 
     def plan(self, issue: Issue, analysis: Analysis | None = None) -> Plan:
         if reason := self.passed_over(issue):
             may_have_comment = self.settings.comment and issue.comment_count and self.is_open_request(issue)
             return self._with_comment(Plan(issue, reason)) if may_have_comment else Plan(issue, reason)
-        analysis = analysis or self._analyzed(issue)
+        analysis = self.settings.marks().obeyed(analysis) if analysis else self._analyzed(issue)
         if isinstance(kind := policy.judged(analysis, self.settings), Reason):
             return Plan(issue, kind)
         label = self.settings.labels[kind][0]
@@ -123,7 +126,7 @@ class Triage:
 
     def _analyzed(self, issue: Issue) -> Analysis:
         (analysis,) = self.analyzer.analyze([issue.thread])
-        return analysis
+        return self.settings.marks().obeyed(analysis)
 
     def _with_comment(self, plan: Plan) -> Plan:
         """A comment is only ever added along with the label, so one that somebody deleted stays away."""

@@ -13,7 +13,7 @@ _Item = TypeVar("_Item")
 _TRAINING = "output", "unlabelled", "reviewed", "validation", "preset", "encoder", "languages", "epochs", "rate", "seed"
 
 
-class _Terminal(Watcher):
+class Terminal(Watcher):
     def __init__(self, options: Namespace, *, counts: bool) -> None:
         self._options, self._counts = options, counts
 
@@ -40,7 +40,7 @@ def keywords(options: Namespace, *names: str) -> dict[str, Any]:
 
 def source_options(options: Namespace, *, counts: bool = True) -> dict[str, Any]:
     names = SourceOptions.__annotations__.keys() - {"watcher"}
-    return keywords(options, *names) | {"watcher": _Terminal(options, counts=counts)}
+    return keywords(options, *names) | {"watcher": Terminal(options, counts=counts)}
 
 
 def digest_options(options: Namespace, *, counts: bool = True) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def digest_options(options: Namespace, *, counts: bool = True) -> dict[str, Any]
 
 
 def training_options(options: Namespace) -> dict[str, Any]:
-    return source_options(options) | keywords(options, *_TRAINING) | {"map": dict(options.map or ())}
+    return source_options(options) | keywords(options, *_TRAINING, "decisions") | {"map": dict(options.map or ())}
 
 
 def inputs_of(options: Namespace) -> Inputs:

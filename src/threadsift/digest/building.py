@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 
 from threadsift.core.dates import moment
-from threadsift.core.labels import Kind
+from threadsift.core.labels import Kind, Outcome
 from threadsift.core.marks import NO_MARKS, Marks
 from threadsift.core.threads import Analysis, Thread
 from threadsift.digest.asks import finding
@@ -21,6 +21,7 @@ from threadsift.digest.obeying import Obeying
 from threadsift.digest.results import Digest, Request
 from threadsift.digest.trends import trends_of
 
+_SETTLED = Outcome.DELIVERED, Outcome.EXISTS
 _FACTS: dict[str, Callable[[Thread], object]] = {
     "state": lambda thread: thread.is_closed,
     "dates": lambda thread: moment(thread.created_at),
@@ -81,6 +82,7 @@ def make_digest(
         likely=likely,
         bugs=hurting_bugs(judged, team),
         trends=trends_of(requests, entries, period),
+        settled_but_open=tuple(r for r in requests if r.is_closed is False and r.outcome in _SETTLED),
         marks=marks,
         unmatched=obeying.unmatched([theme.name for theme in themes]),
         repeats=count - len(entries),

@@ -39,6 +39,8 @@ def filtered(digest: Digest, filters: Filters) -> Digest:
         themes=tuple(themes),
         likely=tuple(pair for pair in digest.likely if pair.first in shown and pair.second in shown),
         bugs=tuple(bug for bug in digest.bugs if is_wanted_bug(bug.member)),
+        trends=digest.trends and digest.trends.narrowed(is_wanted),
+        settled_but_open=tuple(filter(is_wanted, digest.settled_but_open)),
         changes=digest.changes and digest.changes.narrowed(is_wanted),
         filters=filters,
         hidden=hidden,

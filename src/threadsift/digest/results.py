@@ -124,7 +124,8 @@ class Digest:
     topics: tuple[Topic, ...] = ()  # ranked, those with an open request first
     likely: tuple[Likely, ...] = ()  # the likeliest first
     bugs: tuple[Bug, ...] = ()  # not closed; those that hurt most people first
-    trends: Trends | None = None  # of all requests, whatever the filters; None without dates
+    trends: Trends | None = None  # filters narrow its lists, and not its counts; None without dates
+    settled_but_open: tuple[Request, ...] = ()  # though the thread says that it was delivered or is already possible
     changes: Changes | None = None  # since an earlier digest, if one was given
     marks: Marks = NO_MARKS  # the decisions that it obeys, and their file
     unmatched: tuple[Mark, ...] = ()  # those that name nothing here
@@ -138,12 +139,6 @@ class Digest:
     @property
     def is_partial(self) -> bool:
         return bool(self.gaps)
-
-    @property
-    def settled_but_open(self) -> tuple[Request, ...]:
-        """Still open, though the thread says that it was delivered or is already possible."""
-        settled = Outcome.DELIVERED, Outcome.EXISTS
-        return tuple(request for request in self.listed if request.is_closed is False and request.outcome in settled)
 
     @property
     def listed(self) -> tuple[Request, ...]:

@@ -1,8 +1,8 @@
 """Demand over time, from the dates of asks and voices. Votes have no dates, so they take no part."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -66,6 +66,10 @@ class Trends:
         """Of the periods. The last one ends at `until`."""
         return [self.until - back * self.period for back in range(len(self.overall.people), 0, -1)]
 
+    def narrowed(self, is_wanted: "Callable[[Request], bool]") -> "Trends":
+        rising = tuple(rise for rise in self.rising if any(map(is_wanted, rise.requests)))
+        return replace(self, rising=rising, new=tuple(filter(is_wanted, self.new)))
+
 
 class _Ask(NamedTuple):
     age: int  # in whole periods before the newest post
@@ -122,7 +126,7 @@ def _suitable_period(ages: Sequence[timedelta]) -> timedelta:
     """30 days; a week for a young source, and longer for one so quiet that most months would be empty."""
     possible = [period for period in _PERIODS[1:] if max(ages) >= _ENOUGH_PERIODS * period] or _PERIODS[:1]
     for period in possible:
-        if sum(age < _ENOUGH_PERIODS * period for age in ages) >= _ENOUGH_PERIODS * _ENOUGH_ASKS:
+        if any(sum(age < count * period for age in ages) >= count * _ENOUGH_ASKS for count in (1, _ENOUGH_PERIODS)):
             return period
     return possible[-1]
 

@@ -87,13 +87,12 @@ def changed(changes: Changes) -> list[Block]:
 
 def highlights(digest: Digest) -> Iterator[Block]:
     """Only those that have items."""
-    trends, shown, blocks = digest.trends, set(digest.listed), []
+    trends, blocks = digest.trends, []
     if trends:
         last = f"the last {wording.period_name(trends.period)}"
-        rising = [_rise(rise) for rise in trends.rising if shown.intersection(rise.requests)]
-        blocks.append(Block(f"Rising in {last}", rising))
+        blocks.append(Block(f"Rising in {last}", list(map(_rise, trends.rising))))
         if not digest.changes:
-            blocks.append(Block(f"New in {last}", _items(filter(shown.__contains__, trends.new))))
+            blocks.append(Block(f"New in {last}", _items(trends.new)))
     bugs = [Item(bug.member, bug.title, support(bug.demand)) for bug in digest.bugs]
     settled = [Item(r.lead, r.title, wording.outcome_note(r) or "") for r in digest.settled_but_open]
     blocks += [Block("Bugs that hurt most", bugs), Block("Still open, but delivered or already possible", settled)]

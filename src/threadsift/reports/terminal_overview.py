@@ -81,8 +81,7 @@ def _print_wanted(request: Request, console: Console, with_project: bool, *, is_
     if is_short:
         return
     card = request.card
-    for name, quotes in [("Why", card.reasons), ("Ask", card.asks), ("About", card.opening)]:
+    for name, quotes in [("Ask", card.asks), ("Why", card.reasons), ("About", card.opening)]:
         if quotes:
             line("    ", f"{name}: {quotes[0].text}")
-            break
     terminal.link(console, request.lead.url or "", indent="    ")

@@ -83,11 +83,15 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
             failure = error  # what was read before it still comes out
         loose = run.collectors.get(LooseComments)
         for entry in entries:
-            thread = _newest(entry, held, run.hints.labels_first)
+            thread, *older = _newest_first(entry, held, run.hints.labels_first)
+            thread = _completed(thread, older)
             thread = loose.joined_to(thread, run.tally) if loose else thread
             if entry.file:
                 project = f"{thread.project} ({entry.file})" if thread.project else entry.file
                 thread = replace(thread, project=project)
+            for copy in reversed(older):
+                if isinstance(copy, Analysis) and has_corrections(copy):
+                    run.tally.outdated[thread.project, thread.id] = copy
             yield thread
     if failure:
         raise failure
@@ -105,8 +109,7 @@ def _is_same(entry: _Entry, url: str | None, likeness: int) -> bool:
     return entry.url == url if entry.url and url else entry.likeness == likeness
 
 
-def _newest(entry: _Entry, held: Spool, labels_first: bool) -> Thread:
-    """The newest copy, with what it lacks taken from the others."""
+def _newest_first(entry: _Entry, held: Spool, labels_first: bool) -> list[Thread]:
     copies: list[Thread] = sorted(
         map(held.get, entry.places),
         key=lambda copy: (copy.updated_at or "", isinstance(copy, Analysis), len(copy.comments)),
@@ -114,8 +117,12 @@ def _newest(entry: _Entry, held: Spool, labels_first: bool) -> Thread:
     )
     if labels_first:
         copies.sort(key=lambda copy: (has_corrections(copy), has_labels(copy)), reverse=True)
-    thread = copies[0]
-    for older in copies[1:]:
+    return copies
+
+
+def _completed(thread: Thread, others: list[Thread]) -> Thread:
+    """With what it lacks taken from the other copies."""
+    for older in others:
         # Sentences count in the text that they came with, and a reopened thread has no closing date.
         if older.markup == thread.markup and not thread.sentences:
             names = {field.name for field in fields(Thread)} - {"closed_at", "state_reason", "sentences", "labels"}

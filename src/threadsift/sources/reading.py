@@ -14,7 +14,7 @@ from typing import Any, Literal, Protocol, TypeVar
 from threadsift.core.errors import TEXT_FAULTS, SourceError, fault
 from threadsift.core.plurals import counted
 from threadsift.core.records import RecordError
-from threadsift.core.threads import Thread
+from threadsift.core.threads import Analysis, Thread
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -74,6 +74,7 @@ class Tally:
     votes_as_of: datetime | None = None  # when the oldest votes of live sources' open threads were read
     empty_sources: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    outdated: dict[tuple[str | None, str], Analysis] = field(default_factory=dict)  # corrected, but a newer copy came
     include_private: bool = False
 
     def skip(self, reason: Skip) -> None:

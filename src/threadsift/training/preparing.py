@@ -12,6 +12,7 @@ from threadsift.sources.inputs import Inputs, Source
 from threadsift.training.data.evidence import Evidence, Predictions, gather
 from threadsift.training.data.labelling import Labelling, tell
 from threadsift.training.data.languages import check_codes, check_vocabulary
+from threadsift.training.data.marked import with_marks
 from threadsift.training.fit.adapting import AdaptingTrainer
 from threadsift.training.fit.trainers import DemarTrainer, OurTrainer, Trainer
 from threadsift.training.recipes import ADAPT, OURS, PRESETS, Recipe
@@ -83,9 +84,14 @@ def _read_labelled(inputs: Inputs, labelling: Labelling, recipe: Recipe) -> Evid
     """A new model has no answers of its own to keep, so the predictions that nobody corrected stand in for those."""
     unread = Predictions.DROPPED if recipe.adapts else Predictions.KEPT
     predictions = Predictions.REVIEWED if labelling.reviewed else unread
-    evidence = gather(inputs.threads(labels_first=True), labelling.kind_map(), predictions)
     say = inputs.watcher.say
+    threads = with_marks(inputs.threads(labels_first=True), labelling)
+    evidence = gather(threads, labelling.kind_map(), predictions)
     tell(evidence, labelling, predictions, say)
+    if labelling.marks.marks:
+        marked = sum(labelling.marks.says_request(thread) is not None for thread in evidence.threads)
+        evidence.corrected["kind"] += marked
+        say(f"Kinds from the decisions in {labelling.marks.file}: {marked:,}.")
     if not any(map(has_labels, evidence.threads)):
         raise ThreadsiftError(f"No thread in {inputs.names} has a label. {HOW_TO_LABEL}")
     if predictions is Predictions.DROPPED and any(evidence.corrected.values()):

@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentTypeError
 from pathlib import Path
 
-from threadsift.cli.arguments.common import AddCommand, add_model
+from threadsift.cli.arguments.common import AddCommand, add_decisions, add_model
 from threadsift.cli.arguments.sources import when
 
 _APPLY = "write to GitHub and send alerts; without it, only say what would be done"
@@ -16,6 +16,7 @@ def declare(command: AddCommand) -> None:
     triage.add_argument("--apply", action="store_true", help=_APPLY)
     triage.add_argument("--settings", type=Path, metavar="FILE", help="a TOML file of labels, thresholds and more")
     triage.add_argument("--digest", action="store_true", help="also keep the digest up to date in one issue")
+    add_decisions(triage)
     add_model(triage)
     which = triage.add_argument_group("which open issues").add_mutually_exclusive_group()
     which.add_argument("--since", type=when, metavar="WHEN", help="updated since a date, or within 12h, 7d (default)")
@@ -32,6 +33,7 @@ def declare(command: AddCommand) -> None:
     serve.add_argument("--apply", action="store_true", help=_APPLY)
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     serve.add_argument("--port", type=_port, default=8000, help="(default: %(default)s)")
+    add_decisions(serve)
     add_model(serve)
 
 

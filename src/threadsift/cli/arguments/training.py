@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from threadsift.cli.arguments.common import AddCommand, add_model
+from threadsift.cli.arguments.common import AddCommand, add_decisions, add_model
 from threadsift.cli.arguments.sources import add_sources
 from threadsift.core.labels import Kind
 from threadsift.training.recipes import ADAPT, DEMAR, MULTILINGUAL_ENCODER, OURS, PRESETS
@@ -93,6 +93,7 @@ def _add_labels(parser: ArgumentParser) -> None:
 
 def _add_training(parser: ArgumentParser, preset: str | None) -> None:
     add_sources(parser)
+    add_decisions(parser)
     _add_labels(parser)
     add = parser.add_argument
     add("--reviewed", action="store_true", help="a person checked all of analyze's labels, not only those corrected")

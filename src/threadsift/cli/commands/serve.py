@@ -12,5 +12,12 @@ def run(options: Namespace) -> None:
             from threadsift.bot.server import serve
 
         serve(
-            options.settings, options.host, options.port, options.model, warn, applies=options.apply, jobs=options.jobs
+            options.settings,
+            options.host,
+            options.port,
+            options.model,
+            warn,
+            applies=options.apply,
+            jobs=options.jobs,
+            decisions=options.decisions,
         )

@@ -13,6 +13,7 @@ def run(options: Namespace) -> None:
         repository=options.repository,
         applies=options.apply,
         settings=options.settings,
+        decisions=options.decisions,
         model=options.model,
         jobs=options.jobs,
         numbers=options.issue or (),

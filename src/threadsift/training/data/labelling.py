@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.labels import Kind
+from threadsift.core.marks import NO_MARKS, Marks
 from threadsift.core.tracker_labels import KindMap, spelling
 from threadsift.training.data.evidence import Evidence, Predictions
 
@@ -24,6 +25,7 @@ class Labelling:
     map: Mapping[str, str | None] = field(default_factory=dict)  # a tracker's label, and its kind or none
     unlabelled: str | None = None  # the kind of the threads that have no such label
     reviewed: bool = False  # a person checked all of a model's labels, and not only those corrected
+    marks: Marks = NO_MARKS
 
     def kind_map(self) -> KindMap:
         if any(map(_ANOTHER_PAIR.search, self.map)):
