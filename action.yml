@@ -24,6 +24,8 @@ inputs:
 runs:
   using: composite
   steps:
+    # Later steps of the job keep their own Python. So the two steps here tell it where its libpython is: it looks only
+    # where a hosted runner has it, and a container or a self-hosted runner has it elsewhere.
     - id: python
       uses: actions/setup-python@v6
       with:
@@ -37,12 +39,13 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         EXTRA: ${{ inputs.alert-urls != '' && '[bot]' || '' }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -I -m venv "$RUNNER_TEMP/threadsift"
         "$RUNNER_TEMP/threadsift/bin/python" -I -m pip install --quiet --disable-pip-version-check \
           "$GITHUB_ACTION_PATH$EXTRA"
 
-    # The digest reads all open issues and their comments. The cache only saves time: no decision rests on it.
-    - if: inputs.digest == 'true'
+    # The store holds the open issues for the digest, and alerts that reached only some of their addresses.
+    - if: inputs.digest == 'true' || inputs.alert-urls != ''
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/threadsift-store
@@ -57,15 +60,17 @@ runs:
         INPUT_APPLY: ${{ inputs.apply }}
         INPUT_DIGEST: ${{ inputs.digest }}
         INPUT_SETTINGS: ${{ inputs.settings }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
         THREADSIFT_ALERT_URLS: ${{ inputs.alert-urls }}
         THREADSIFT_STORE: ${{ runner.temp }}/threadsift-store
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         trap 'if [ -d "$THREADSIFT_STORE" ]; then echo stored=true >> "$GITHUB_OUTPUT"; fi' EXIT
         "$RUNNER_TEMP/threadsift/bin/python" -I -X utf8 -m threadsift.bot.action
 
-    # After a failure too, so that a first sync that met the rate limit goes on next time. Not for each issue, which
-    # would crowd out the repository's other caches.
-    - if: always() && steps.triage.outputs.stored == 'true' && !github.event.issue
+    # After a failure too, so that a first sync that met the rate limit goes on next time. Not for each issue that
+    # went well, which would crowd out the repository's other caches.
+    - if: always() && steps.triage.outputs.stored == 'true' && (!github.event.issue || steps.triage.outcome == 'failure')
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/threadsift-store

@@ -160,7 +160,7 @@ def run(folder: Path, count: int, kills: int, sentences: int, failing_share: flo
             unhandled = storm.acknowledged - storm.handled()
 
     def added(number: int) -> int:
-        return sum(actor == github.login for _, _, actor in github.events[number])
+        return sum(actor == github.login for _, _, actor, _ in github.events[number])
 
     numbers, slowest = github.issues.keys() - {huge}, max(seconds for seconds, _ in storm.answers)
     alerted = Counter(int(alert.rpartition("/")[2]) for alert in chat.alerts)

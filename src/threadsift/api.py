@@ -17,7 +17,7 @@ from threadsift.core.corrections import has_labels, with_corrections
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.extras import needing_extra
 from threadsift.core.records import to_record
-from threadsift.core.threads import Analysis
+from threadsift.core.threads import Analysis, Thread
 from threadsift.marking.file import append_marks, decisions_path, read_marks
 from threadsift.model.analyzer import Analyzer
 from threadsift.sources import Tally, Watcher
@@ -108,6 +108,16 @@ def open_desk(
 
     build = _builder(Inputs(sources, **options), Analyzer(model, jobs=jobs), maintainers, period, once=False)
     return Desk(build, decisions_path(decisions))
+
+
+def digest_of(threads: Iterable[Thread], analyzer: Analyzer, maintainers: Iterable[str], marks: "Marks") -> "Digest":
+    """As `sift`, for a caller that syncs the threads by itself and keeps its model loaded."""
+    from threadsift.digest import make_digest
+    from threadsift.reports.presented import Digest
+    from threadsift.store.analyses import analyze_with_store
+
+    analyses = analyze_with_store(analyzer, threads, keep_analyzed=False)
+    return Digest.of(make_digest(analyses, analyzer.analyze, maintainers, analyzer.jobs, marks=marks), ())
 
 
 def analyze_to_records(

@@ -12,7 +12,7 @@ def pauses(monkeypatch, analyzer):
     for name in [name for name in os.environ if name.startswith(("THREADSIFT_A", "THREADSIFT_WEBHOOK"))]:
         monkeypatch.delenv(name)
     slept = []
-    for module in "pace", "once":
+    for module in "pace", "once", "outbox":
         monkeypatch.setattr(f"threadsift.bot.{module}.sleep", slept.append)
     for module in "once", "server":
         monkeypatch.setattr(f"threadsift.bot.{module}.Analyzer", lambda model, jobs: analyzer)

@@ -42,12 +42,15 @@ def test_the_step_in_action_yml_labels_the_events_issue(github, chat, runner, tm
     github.open("Offline editing $(touch ran) | ##[error]x www.a|b", OFFLINE[1])
     summary = runner(event(github, 2))
     (tmp_path / "threadsift" / "bin").mkdir(parents=True)
-    (python := tmp_path / "threadsift" / "bin" / "python").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    (python := tmp_path / "threadsift" / "bin" / "python").write_text(
+        f'#!/bin/sh\n[ "${{LD_LIBRARY_PATH%%:*}}" = /tools/3.11/lib ] && exec "{sys.executable}" "$@"\n'
+    )
     python.chmod(0o700)
     (tmp_path / "secrets.py").write_text("raise SystemExit('imported from the workspace')")
     values = {f"inputs.{name}": declared["default"] for name, declared in ACTION["inputs"].items()}
     values |= {"inputs.apply": "true", "inputs.token": github.token, "inputs.alert-urls": chat.address}
     values |= {"inputs.digest": "true", "runner.temp": str(tmp_path)}
+    values["steps.python.outputs.python-path"] = "/tools/3.11/bin/python"
     (step,) = [step for step in ACTION["runs"]["steps"] if step.get("id") == "triage"]
     given = {name: re.sub(r"\${{ (\S+) }}", lambda found: values[found[1]], text) for name, text in step["env"].items()}
     monkeypatch.delenv("GITHUB_TOKEN")

@@ -97,7 +97,8 @@ def test_a_label_whose_answer_is_lost_is_not_sent_again(github, triage, chat, is
     github.open(*OFFLINE)
     github.after_write = lambda request: (is_removed and github.remove_label(1, "enhancement")) or Reply({}, 502)
     shown = triage("--apply")
-    assert (len(github.writes), len(chat.alerts)) == (1, not is_removed)
+    labellings = [write for write in github.writes if write.path.endswith("/labels")]
+    assert (len(labellings), len(chat.alerts), github.eyes[1]) == (1, not is_removed, {})
     assert ("label was removed" if is_removed else "Labelled 1 of 1") in shown
 
 
@@ -205,3 +206,17 @@ def test_only_alerts_and_the_server_need_the_extra(github, triage, cli, monkeypa
     assert 'pip install ".[bot]"' in cli("serve", "--settings", "any.toml")[2]
     monkeypatch.setenv("THREADSIFT_ALERT_URLS", f"{github.url.replace('http', 'json')}/chat")
     assert 'pip install ".[bot]"' in triage(status=1)
+
+
+def test_labels_are_known_by_their_words(github, triage):
+    kinds = ["feature_request", "Idea-Enhancement", "bug :bug:", "bug: confirmed", "confirmed-bug", "T-Defect"]
+    for label in *kinds, "duplicate", "Won't fix", "status: invalid", "spam", "area/editor":
+        github.open(*OFFLINE, labels=[label])
+    assert "Left alone: already labelled (6), dismissed (4)." in triage("--apply")
+    assert [write.path for write in github.writes] == ["/repos/acme/notes/issues/11/labels"]
+
+
+def test_a_dry_run_says_how_often_it_agrees_with_the_labels_there_are(github, triage):
+    for texts, label in (OFFLINE, "kind/feature"), (OFFLINE, "enhancement"), (OFFLINE, "bug"), (CRASH, "bug"):
+        github.open(*texts, labels=[label])
+    assert "it agrees in 2 of 3 (67%)." in triage()

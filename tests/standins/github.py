@@ -1,6 +1,7 @@
 """GitHub's REST API for one repository. `test_github_specs` checks it against the OpenAPI description."""
 
 import re
+from collections import defaultdict
 
 from tests.standins import github_records as records
 from tests.standins.project import Project, seconds
@@ -19,6 +20,7 @@ class GitHub(Project):
         self.name, self.old_names, self.repository_id = "acme/notes", [], 7
         self.has_issues, self.has_discussions = True, False
         self.assignees = []
+        self.eyes = defaultdict(dict)  # by issue and user: the reaction's id and time
         self.quota = None  # requests until the hour's limit
         self.deepest_page = 400
 

@@ -69,6 +69,7 @@ def issue(site, issue):
         "comments": len(issue.comments),
         **issue.extra,
     }
+    record["reactions"]["eyes"] = len(site.eyes[issue.number])
     return record | ({"pull_request": _links("diff html patch", page) | {"url": url}} if issue.is_pull_request else {})
 
 
@@ -91,14 +92,18 @@ def label(site, name):
     return known | {"description": None, "default": False, "archived_at": archived_at, "archived_by": None}
 
 
-def label_event(site, event, name, actor):
+def reaction(site, login, number, time):
+    return {"id": number, "node_id": "REA_1", "user": user(site, login), "content": "eyes", "created_at": iso(time)}
+
+
+def label_event(site, event, name, actor, time):
     return dict.fromkeys(["commit_id", "commit_url", "performed_via_github_app"]) | {
         "id": 1,
         "node_id": "LE_1",
         "url": f"{site.api}/repos/{site.name}/issues/events/1",
         "actor": user(site, actor),
         "event": event,
-        "created_at": iso(site.now),
+        "created_at": iso(time),
         "label": {"name": name, "color": site.colours[name]},
     }
 

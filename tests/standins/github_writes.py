@@ -36,11 +36,11 @@ class WritableGitHub(GitHub):
         if name not in self.labels:
             self.labels.append(name)
         if name not in (labels := self.issues[number].labels):
-            self.events[number].append(("labeled", name, actor))
+            self.events[number].append(("labeled", name, actor, self.now))
             self.change(number, labels=[*labels, name])
 
     def remove_label(self, number, name, actor="maintainer"):
-        self.events[number].append(("unlabeled", name, actor))
+        self.events[number].append(("unlabeled", name, actor, self.now))
         self.change(number, labels=[label for label in self.issues[number].labels if label != name])
 
     def rename_label(self, old, new):
@@ -58,7 +58,7 @@ class WritableGitHub(GitHub):
             return Reply({"message": "Bad credentials"}, 401)
         if self.is_write(request) and not self.may_write:
             return Reply({"message": "Resource not accessible by integration"}, 403)
-        if self.is_write(request) and len(request.body.get("body", "")) > _LONGEST_BODY:
+        if self.is_write(request) and len((request.body or {}).get("body", "")) > _LONGEST_BODY:
             return Reply({"message": "Validation Failed"}, 422)
         return super().refusal(request)
 
@@ -114,6 +114,31 @@ class WritableGitHub(GitHub):
                     return self.after_write(request) or records.comment(self, issue, comment)
         return self.not_found()
 
+    @route(REPOSITORY + r"/issues/comments/(\d+)", "DELETE")
+    def delete_comment(self, request, repository, comment_id):
+        for issue in self.issues.values():
+            if len(kept := [c for c in issue.comments if c.id != int(comment_id)]) < len(issue.comments):
+                self.change(issue.number, comments=kept)
+                return Reply(b"", 204)
+        return self.not_found()
+
+    @route(ISSUE + "/reactions")
+    def list_reactions(self, request, repository, number):
+        return [records.reaction(self, login, *eyes) for login, eyes in self.eyes[int(number)].items()]
+
+    @route(ISSUE + "/reactions", "POST")
+    def create_reaction(self, request, repository, number):
+        status = 200 if self.login in self.eyes[int(number)] else 201
+        eyes = self.eyes[int(number)].setdefault(self.login, (next(self._comment_ids), self.now))
+        return Reply(records.reaction(self, self.login, *eyes), status)
+
+    @route(ISSUE + r"/reactions/(\d+)", "DELETE")
+    def delete_reaction(self, request, repository, number, reaction_id):
+        if self.eyes[int(number)].get(self.login, [None])[0] != int(reaction_id):
+            return self.not_found()
+        del self.eyes[int(number)][self.login]
+        return Reply(b"", 204)
+
     @route(REPOSITORY + "/issues", "POST")
     def create_issue(self, request, repository):
         issue = self.open(request.body["title"], request.body["body"].strip(), author=self.login)
@@ -121,7 +146,8 @@ class WritableGitHub(GitHub):
 
     @route(ISSUE, "PATCH")
     def update_issue(self, request, repository, number):
-        self.change(int(number), **request.body)
+        closing = {"is_closed": True} if request.body.get("state") == "closed" else {}
+        self.change(int(number), body=request.body["body"], **closing)
         return self.after_write(request) or records.issue(self, self.issues[int(number)])
 
     def _paged(self, request, rows):

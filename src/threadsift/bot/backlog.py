@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from threadsift import api
 from threadsift.bot.neighbours import Found, requests_by_thread
 from threadsift.bot.open_issues import OpenIssues, with_own_comment_marked
 from threadsift.bot.policy import Issue
 from threadsift.bot.repository import Repository
 from threadsift.bot.settings import Settings
 from threadsift.core.dates import seconds_of
-from threadsift.core.threads import Analysis, Thread
-from threadsift.digest import Digest, Request, make_digest
+from threadsift.core.threads import Thread
+from threadsift.digest import Digest, Request
 from threadsift.model.analyzer import Analyzer
 from threadsift.sources.sync.reader import sync_tracker
 from threadsift.sources.syncing import Sync
 from threadsift.store import open_store
-from threadsift.store.analyses import analyze_with_store
 from threadsift.store.rows import Window
 from threadsift.store.trackers import register
 from threadsift.store.view import View
@@ -30,13 +30,13 @@ class Backlog:
         self._counted_at: int | None = None
 
     def digest(self) -> Digest:
-        # A sync misses new reactions and deletions, so it gives only the comments.
-        comments = {thread.id: thread.comments for thread in self._synced()}
+        # Votes and deletions are an hour old at most in the bot's own listing, and a day in the store.
+        synced = {thread.id: thread for thread in self._synced()}
         threads = (
-            with_own_comment_marked(replace(issue.thread, comments=comments.get(key, ())))
+            with_own_comment_marked(_completed(issue.thread, synced.get(key)))
             for key, issue in sorted(self._issues.current().items(), key=lambda item: -item[1].number)
         )
-        return self._digest(analyze_with_store(self._analyzer, threads, keep_analyzed=False))
+        return self._digest(threads)
 
     def closed_since(self, seconds: int) -> Digest:
         """Of the requests that were closed since then."""
@@ -50,7 +50,7 @@ class Backlog:
             for thread, analysis in zip(closed, judged, strict=True)
             if analysis.is_requirement
         ]
-        return self._digest(self._analyzer.analyze(threads))
+        return self._digest(threads)
 
     def demands(self) -> Iterator[tuple[Issue, Request]]:
         """Each open issue that is a request. The digest is made again when the reactions are counted again."""
@@ -64,10 +64,8 @@ class Backlog:
         found = self._found.get(issue.thread.id)
         return found if found and (found.entry.thread.title, found.entry.thread.body) == issue.wording else None
 
-    def _digest(self, analyses: Iterable[Analysis]) -> Digest:
-        settings, analyzer = self._settings, self._analyzer
-        digest = make_digest(analyses, settings.maintainers, analyzer.jobs, marks=settings.marks())
-        return replace(digest, unmatched=())  # most would be marks on issues that have been closed
+    def _digest(self, threads: Iterable[Thread]) -> Digest:
+        return api.digest_of(threads, self._analyzer, self._settings.maintainers, self._settings.marks())
 
     def _synced(self) -> list[Thread]:
         tracker = self._repository.tracker
@@ -75,6 +73,12 @@ class Backlog:
         with open_store() as store:
             sync_tracker(tracker, identity, store, "open", _OPEN, Sync())
             return list(View(store, register(store, identity, [tracker.name]), _OPEN).threads())
+
+
+def _completed(listed: Thread, synced: Thread | None) -> Thread:
+    """With what only a sync learns."""
+    learned = "comments", "author_association", "pull_request"
+    return replace(listed, **{name: getattr(synced, name) for name in learned}) if synced else listed
 
 
 def demand(request: Request) -> int:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from threadsift.bot import markers
 from threadsift.bot.baselines import Baseline, baselines, hidden
+from threadsift.bot.policy import Issue
 from threadsift.bot.repository import is_same_text
 from threadsift.bot.triage import Triage
 from threadsift.digest.changes import changes_since
@@ -17,10 +18,7 @@ _FOOTER = "<sub>threadsift, a bot, rewrites this issue from the open ones. Close
 def update_digest_issue(triage: Triage) -> str:
     """Gives a sentence on what it did."""
     repository = triage.repository
-    login = repository.own_login
-    issues = repository.issues(state="all", creator=login) if login else ()
-    own = [i for i in issues if i.thread.author == login and (i.thread.body or "").startswith(markers.DIGEST)]
-    issue = min(own, key=lambda issue: (bool(issue.thread.is_closed), issue.number), default=None)
+    issue = _own_issue(triage)
     if issue and issue.thread.is_closed:
         return f"The digest issue, #{issue.number}, is closed. Reopen it to have it updated."
     digest = triage.backlog.digest()
@@ -40,5 +38,21 @@ def update_digest_issue(triage: Triage) -> str:
         repository.edit_issue(issue.number, body)
         done = f"Updated the digest issue, #{issue.number}."
     else:
-        done = f"Opened the digest issue, #{repository.open_issue(_TITLE, body)}."
+        number, first = repository.open_issue(_TITLE, body), _own_issue(triage)
+        done = f"Opened the digest issue, #{number}."
+        if first and first.number != number:
+            done = f"Another run opened the digest issue, #{first.number}."
     return " ".join(filter(None, [done, report.omissions]))
+
+
+def _own_issue(triage: Triage) -> Issue | None:
+    """Two runs at once may each open one. The first stands, and either closes the other, which GitHub cannot delete."""
+    repository = triage.repository
+    login = repository.own_login
+    issues = repository.issues(state="all", creator=login) if login else ()
+    own = [i for i in issues if i.thread.author == login and (i.thread.body or "").startswith(markers.DIGEST)]
+    own.sort(key=lambda issue: (bool(issue.thread.is_closed), issue.number))
+    for extra in own[1:]:
+        if triage.applies and not extra.thread.is_closed:
+            repository.close_issue(extra.number, f"Two runs opened this at once. The digest is in #{own[0].number}.")
+    return next(iter(own), None)

@@ -1,22 +1,24 @@
-"""One pass over a repository, which remembers nothing: what `triage` and the Action do."""
+"""One pass over a repository, which needs no memory: what `triage` and the Action do."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import sleep
 
-from threadsift.bot.alerts import Alert, Target, targets_from_environment
+from threadsift.bot.alerts import alert_about, targets_from_environment
+from threadsift.bot.claims import Claims
 from threadsift.bot.digest_issue import update_digest_issue
 from threadsift.bot.login import connect
+from threadsift.bot.outbox import Outbox
 from threadsift.bot.pace import Pace, backoff
-from threadsift.bot.policy import Issue
+from threadsift.bot.policy import Issue, Reason
 from threadsift.bot.repository import Repository
 from threadsift.bot.settings import read_settings
 from threadsift.bot.triage import LOOK_BACK_SECONDS, Plan, Triage
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.threads import Analysis
+from threadsift.digest import Entry
 from threadsift.model.analyzer import Analyzer
 from threadsift.sources.parsing.dates import from_epoch
 from threadsift.sources.remote.faults import AccessError, QuotaError, TrackerError, UnreachableError
@@ -49,6 +51,7 @@ class Result:
     order: Order
     scope: str = ""
     steps: list[Step] = field(default_factory=list)
+    agreement: tuple[int, int] = (0, 0)  # as `Triage.agreement` gives it
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
@@ -63,12 +66,16 @@ def run_once(order: Order, say: Callable[[str], None], show: Callable[[Step], No
             repository = Repository(client, order.repository, Pace(settings.write_pause))
             triage = Triage(repository, settings, analyzer, applies=order.applies)
             triage.check()
-            with closing(_Outbox(targets, result.errors)) as outbox:
-                for plan, alert in _handled(triage, _chosen(repository, result), bool(targets), result.errors):
-                    if alert and order.applies:
-                        outbox.post(alert)
-                    result.steps.append(step := Step(plan, alert is not None))
+            claims = Claims(repository)
+            with closing(Outbox(order.repository, targets, claims, result.errors)) as outbox:
+                if targets and order.applies and (numbers := outbox.post_unsent()):
+                    result.notes.append(f"Tried the alert again for issue {', '.join(map(str, numbers))}.")
+                issues = _chosen(repository, result)
+                for step in _handled(_Handler(triage, claims, outbox if targets else None), issues, result.errors):
+                    result.steps.append(step)
                     show(step)
+            if not order.applies and not order.numbers:
+                result.agreement = triage.agreement(issues)
             if order.digest:
                 result.notes.append(update_digest_issue(triage))
     except ThreadsiftError as error:
@@ -89,14 +96,66 @@ def _chosen(repository: Repository, result: Result) -> list[Issue]:
     return issues
 
 
-def _handled(
-    triage: Triage, issues: list[Issue], alerts: bool, errors: list[str]
-) -> Iterator[tuple[Plan, Alert | None]]:
+@dataclass(frozen=True)
+class _Handler:
+    triage: Triage
+    claims: Claims
+    outbox: Outbox | None  # None if alerts have nowhere to go
+
+    def handle(self, issue: Issue, analysis: Analysis | None) -> Step:
+        triage, outbox = self.triage, self.outbox
+        plan = triage.plan(issue, analysis)
+        alert = triage.alert(plan) if outbox else None
+        if not (outbox and triage.applies):
+            return Step(self._carried_out(plan), alert is not None)
+        if not alert:
+            return Step(self._carried_out(plan), self._sends_owed_alert(issue, outbox))
+        if not (claim := self.claims.take(plan.issue)):
+            return Step(Plan(issue, Reason("another run has it")))
+        try:
+            done = self._carried_out(plan)
+        except ThreadsiftError:
+            with suppress(ThreadsiftError):
+                self.claims.release(claim)
+            raise
+        # With no reaction to go by, the comment that stands tells which run was first.
+        is_first = bool(done.label) and bool(claim.eyes or done.comment or not plan.comment)
+        if is_first:
+            outbox.post(alert, claim)
+        else:
+            self.claims.release(claim)
+        return Step(done, is_first)
+
+    def _sends_owed_alert(self, issue: Issue, outbox: Outbox) -> bool:
+        if not (issue.has_eyes and self.triage.is_open_request(issue)):
+            return False
+        if claim := self.claims.take_over(issue.number):
+            (analysis,) = self.triage.analyzer.analyze([issue.thread])
+            outbox.post(alert_about(self.triage.repository.name, issue, Entry.of(analysis)), claim)
+        return claim is not None
+
+    def _carried_out(self, plan: Plan) -> Plan:
+        """A write that failed may have been carried out all the same, so each attempt begins by looking."""
+        attempts = 0
+        while True:
+            try:
+                return self.triage.carry_out(plan)
+            except UnreachableError:
+                sleep(backoff(attempts := attempts + 1))
+                if self.triage.has_landed(plan):
+                    return plan
+                if attempts == _ATTEMPTS:
+                    raise
+            plan = self.triage.plan(plan.issue, plan.analysis)
+
+
+def _handled(handler: _Handler, issues: list[Issue], errors: list[str]) -> Iterator[Step]:
+    triage = handler.triage
     unlabelled = {issue.number: issue.thread for issue in issues if not triage.passed_over(issue)}
     analyses, failures = triage.analyzer.analyze(unlabelled.values()), 0
     for issue in issues:
         try:
-            yield _handle(triage, issue, next(analyses) if issue.number in unlabelled else None, alerts)
+            yield handler.handle(issue, next(analyses) if issue.number in unlabelled else None)
             failures = 0
         except (AccessError, QuotaError):
             raise
@@ -104,48 +163,3 @@ def _handled(
             errors.append(f"Issue {issue.number} is not done: {error}")
             if (failures := failures + 1) == _MOST_FAILURES_IN_A_ROW:
                 raise ThreadsiftError(f"Stopped after {failures} failures in a row. Run it again later.") from None
-
-
-def _handle(triage: Triage, issue: Issue, analysis: Analysis | None, alerts: bool) -> tuple[Plan, Alert | None]:
-    """A write that failed may have been carried out all the same, so each attempt begins by looking."""
-    attempts = 0
-    while True:
-        plan = triage.plan(issue, analysis)
-        alert = triage.alert(plan) if alerts else None
-        try:
-            triage.carry_out(plan)
-        except UnreachableError:
-            sleep(backoff(attempts := attempts + 1))
-            if not triage.has_landed(plan):
-                if attempts == _ATTEMPTS:
-                    raise
-                continue
-        return plan, alert
-
-
-class _Outbox:
-    """Sends in the background, so that a target that is down holds up neither the labels nor the other targets."""
-
-    def __init__(self, targets: Sequence[Target], errors: list[str]) -> None:
-        self._stack, self._errors = ExitStack(), errors
-        self._pools = {target: self._stack.enter_context(ThreadPoolExecutor(1)) for target in targets}
-        self._sending: list[tuple[Target, Alert, Future[bool]]] = []
-
-    def post(self, alert: Alert) -> None:
-        self._sending += [(target, alert, pool.submit(_send, target, alert)) for target, pool in self._pools.items()]
-
-    def close(self) -> None:
-        self._stack.close()
-        for target in self._pools:
-            if lost := [
-                str(alert.issues[0]) for to, alert, sent in self._sending if to is target and not sent.result()
-            ]:
-                self._errors.append(f"No alert reached {target.name} for issue {', '.join(lost)}. Check the address.")
-
-
-def _send(target: Target, alert: Alert) -> bool:
-    for attempts in range(_ATTEMPTS):
-        sleep(backoff(attempts) if attempts else 0)
-        if target.send(alert.title, alert.body):
-            return True
-    return False

@@ -1,22 +1,15 @@
 """What the bot may do to an issue. Nothing here reads or writes."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from threadsift.bot.settings import Settings
 from threadsift.core.labels import Kind
 from threadsift.core.threads import Analysis, Thread
+from threadsift.core.tracker_labels import Facet, facet_of, labels_of
 from threadsift.digest import Entry, brief_of
 
 _Login = Callable[[], str | None]  # asked only if it matters, since that takes a request
-
-# These count without being in the settings, so that a mapping of one kind is enough.
-_WELL_KNOWN = re.compile(
-    r"\W*(?:(?:kind|type|category|issue|[ct])\W+)?"
-    r"(?:(?P<feature>enhancement|(?:new\W)?feature(?:\Wrequest)?)|(?P<bug>bug(?:\Wreport)?)|(?P<question>question))\W*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +21,7 @@ class Issue:
     comment_count: int = 0
     is_locked: bool = False
     is_pull_request: bool = False
+    has_eyes: bool = False  # the reaction, which may be a run's claim to the alert
 
     @property
     def wording(self) -> tuple[str | None, str | None]:
@@ -47,6 +41,7 @@ class LabelEvent:
     colour: str | None
     actor: str | None
     is_removal: bool
+    at: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,20 +63,18 @@ def off_limits(issue: Issue) -> Reason | None:
     return Reason("locked") if issue.is_locked else None
 
 
-def kind_of(label: str, settings: Settings) -> Kind | None:
-    for kind, names in settings.labels.items():
-        if label.casefold() in map(str.casefold, names):
-            return kind
-    known = _WELL_KNOWN.fullmatch(label)
-    return Kind(known.lastgroup) if known and known.lastgroup else None
+def settled(issue: Issue, settings: Settings) -> Reason | None:
+    """Whether its labels or its type say already what it is, or that nothing will be done."""
+    labels = labels_of(issue.thread)
+    if taken := [label for label in labels if settings.kinds.kind_of(label) or facet_of(label) == Facet.KIND]:
+        return Reason("already labelled", ", ".join(taken))
+    dismissals = [label for label in labels if facet_of(label) == Facet.DISMISSAL]
+    return Reason("dismissed", ", ".join(dismissals)) if dismissals else None
 
 
-def kind_labels(issue: Issue, settings: Settings) -> dict[str, Kind]:
-    return {label: kind for label in issue.thread.labels or () if (kind := kind_of(label, settings))}
-
-
-def is_labelled_request(issue: Issue, settings: Settings) -> bool:
-    return set(kind_labels(issue, settings).values()) == {Kind.FEATURE}
+def labelled_kind(issue: Issue, settings: Settings) -> Kind | None:
+    kinds = set(settings.kinds.deciding(labels_of(issue.thread)).values())
+    return kinds.pop() if len(kinds) == 1 else None
 
 
 def judged(analysis: Analysis, settings: Settings) -> Kind | Reason:
@@ -103,16 +96,17 @@ def overruled(
 
     Events give no label's id. One that the repository no longer has (`colours`) may be this kind's under an old name.
     """
+    kind_of = settings.kinds.kind_of
     current = set(map(str.casefold, colours))
 
     def is_old_name(event: LabelEvent) -> bool:
         if not event.is_removal or event.name.casefold() in current:
             return False
-        alike = {kind_of(name, settings) for name, colour in colours.items() if colour and colour == event.colour}
+        alike = {kind_of(name) for name, colour in colours.items() if colour and colour == event.colour}
         adders = {other.actor for other in events if other.name == event.name and not other.is_removal and other.actor}
         return alike == {kind} or bool(adders and own_login() in adders)
 
-    removed = next((event for event in events if kind_of(event.name, settings) == kind or is_old_name(event)), None)
+    removed = next((event for event in events if kind_of(event.name) == kind or is_old_name(event)), None)
     return Reason("label was removed", removed.name) if removed else None
 
 

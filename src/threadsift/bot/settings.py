@@ -5,12 +5,17 @@ import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
 
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.labels import Kind
 from threadsift.core.marks import Marks
+from threadsift.core.tracker_labels import KindMap, spelling
 from threadsift.marking.file import decisions_path, read_marks
 
 if TYPE_CHECKING:
@@ -19,11 +24,38 @@ if TYPE_CHECKING:
 USUAL_LABELS = {Kind.FEATURE: ("enhancement",), Kind.BUG: ("bug",), Kind.QUESTION: ("question",)}
 
 _REPOSITORY = re.compile(r"(?:(?:https://)?github\.com/)?([\w-]+/(?!\.+/?$)[\w.-]+?)(?:\.git|/issues)?/?", re.ASCII)
-_TABLES: dict[str, list[str]] = {"labels": list(Kind), "thresholds": list(Kind), "alerts": ["min_demand"]}
-_KEYS = [
-    *("repositories", "maintainers", "comment", "sweep_minutes", "write_pause"),
-    *(f"{table}.{key}" for table, keys in _TABLES.items() for key in keys),
-]
+_Name = Annotated[str, Meta(pattern=r"\S")]
+_Labels = _Name | Annotated[tuple[_Name, ...], Meta(min_length=1)]
+_Score = Annotated[float, Meta(ge=0.25, le=1)]
+
+
+class _Alerts(Struct):
+    min_demand: Annotated[int, Meta(ge=1, le=10**6)] | None = None
+
+
+class _File(Struct):
+    repositories: _Name | tuple[_Name, ...] = ()
+    maintainers: _Name | tuple[_Name, ...] = ()
+    comment: bool = False
+    sweep_minutes: Annotated[float, Meta(ge=0.01, le=1440)] = 15
+    write_pause: Annotated[float, Meta(ge=0, le=60)] = 1
+    labels: dict[Kind, _Labels] = {}
+    thresholds: dict[Kind, _Score] = {}
+    alerts: _Alerts = msgspec.field(default_factory=_Alerts)
+
+
+_NAMES = "a name in quotes, or a list of them"
+_MUST_BE = {
+    "repositories": _NAMES,
+    "maintainers": _NAMES,
+    "comment": "true or false, without quotes",
+    "sweep_minutes": "a number from 0.01 to 1,440, without quotes",
+    "write_pause": "a number from 0 to 60, without quotes",
+    **{f"labels.{kind}": _NAMES for kind in Kind},
+    **{f"thresholds.{kind}": "a number from 0.25 to 1, without quotes" for kind in Kind},
+    "alerts.min_demand": "a whole number from 1 to 1,000,000, without quotes",
+}
+_TABLES = ("labels", "thresholds", "alerts")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +74,11 @@ class Settings:
         """Read at each use, so that a server obeys a new decision at once."""
         return read_marks(decisions_path(self.decisions))
 
+    @cached_property
+    def kinds(self) -> KindMap:
+        """Labels with the usual words count without being in the settings."""
+        return KindMap({spelling(name): kind for kind, names in self.labels.items() for name in names})
+
 
 def repository_name(text: str) -> str | None:
     found = _REPOSITORY.fullmatch(text.strip())
@@ -49,41 +86,49 @@ def repository_name(text: str) -> str | None:
 
 
 def read_settings(path: Path | None, model: "Analyzer", decisions: Path | None = None) -> Settings:
-    given = _Values(path)
     if decisions and not decisions.is_file():
         raise ThreadsiftError(f"{decisions}: no such file of decisions. Check the path.")
-    labels = USUAL_LABELS | {
-        kind: names for kind in Kind if (names := given.names(f"labels.{kind}", may_be_empty=False))
-    }
-    thresholds = _thresholds(given, model)
+    try:
+        return _settings(_checked(_parsed(path)) if path else _File(), model, decisions)
+    except _MistakeError as mistake:
+        raise ThreadsiftError(f"{path}: {mistake}") from None
+
+
+class _MistakeError(Exception):
+    """In the file."""
+
+
+def _settings(given: _File, model: "Analyzer", decisions: Path | None) -> Settings:
+    labels = USUAL_LABELS | {kind: _names(names) for kind, names in given.labels.items()}
+    thresholds = _thresholds(dict(given.thresholds), model)
     if unnamed := thresholds.keys() - labels.keys():
         kind = unnamed.pop()
-        raise given.error(f"thresholds.{kind} is set, but that kind has no label. Set labels.{kind}.")
+        raise _MistakeError(f"thresholds.{kind} is set, but that kind has no label. Set labels.{kind}.")
     kinds: dict[str, Kind] = {}
     for kind, name in ((kind, name) for kind, names in labels.items() for name in names):
         if (first := kinds.setdefault(name.casefold(), kind)) != kind:
-            raise given.error(f'labels.{first} and labels.{kind} both have "{name}". Give each kind its own labels.')
-    repositories: list[str] = []
-    for written in given.names("repositories"):
-        if not (repository := repository_name(written)):
-            raise given.error(f"entry {len(repositories) + 1} of repositories is not in the form owner/repo.")
-        repositories.append(repository.lower())
-    demand, pause = given.number("alerts.min_demand", 1, 10**6, whole=True), given.number("write_pause", 0, 60)
+            raise _MistakeError(f'labels.{first} and labels.{kind} both have "{name}". Give each kind its own labels.')
+    repositories = [(repository_name(written) or "").lower() for written in _names(given.repositories)]
+    if "" in repositories:
+        raise _MistakeError(f"entry {repositories.index('') + 1} of repositories is not in the form owner/repo.")
     return Settings(
         repositories=tuple(dict.fromkeys(repositories)),
-        maintainers=given.names("maintainers"),
+        maintainers=_names(given.maintainers),
         labels=labels,
         thresholds=thresholds,
-        comment=given.flag("comment"),
-        min_demand=int(demand) if demand else None,
-        sweep_minutes=given.number("sweep_minutes", 0.01, 1440) or Settings.sweep_minutes,
-        write_pause=Settings.write_pause if pause is None else pause,
+        comment=given.comment,
+        min_demand=given.alerts.min_demand,
+        sweep_minutes=given.sweep_minutes,
+        write_pause=given.write_pause,
         decisions=decisions,
     )
 
 
-def _thresholds(given: "_Values", model: "Analyzer") -> dict[Kind, float]:
-    thresholds = {kind: score for kind in Kind if (score := given.number(f"thresholds.{kind}", 0.25, 1))}
+def _names(given: str | tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.strip() for name in ([given] if isinstance(given, str) else given))
+
+
+def _thresholds(thresholds: dict[Kind, float], model: "Analyzer") -> dict[Kind, float]:
     for kind in Kind.FEATURE, *thresholds:
         if kind not in model.labels["kind"]:
             raise ThreadsiftError(
@@ -100,55 +145,30 @@ def _thresholds(given: "_Values", model: "Analyzer") -> dict[Kind, float]:
     return thresholds
 
 
-class _Values:
-    """A file's values by their dotted keys, all of which are known ones."""
+def _checked(values: dict[str, Any]) -> _File:
+    """Each setting is tried alone, so that a mistake is named by its key and no value is repeated."""
+    for name, value in values.items():
+        if name in _TABLES and not isinstance(value, dict):
+            raise _MistakeError(f"{name} must be a table. Write [{name}] on a line, and its keys below that.")
+        for key, alone in {f"{name}.{k}": {k: value[k]} for k in value}.items() if name in _TABLES else [(name, value)]:
+            if key not in _MUST_BE:
+                raise _MistakeError(f"{key} is not a setting. {_advice(key, _MUST_BE)}")
+            try:
+                msgspec.convert({name: alone}, _File)
+            except msgspec.ValidationError:
+                raise _MistakeError(f"{key} must be {_MUST_BE[key]}.") from None
+    return msgspec.convert(values, _File)
 
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
-        self._values: dict[str, Any] = {}
-        for key, value in (self._parsed(path) if path else {}).items():
-            if key not in _TABLES:
-                self._values[key] = value
-            elif isinstance(value, dict):
-                self._values |= {f"{key}.{inner}": each for inner, each in value.items()}
-            else:
-                raise self.error(f"{key} must be a table. Write [{key}] on a line, and its keys below that.")
-        for key in self._values:
-            if key not in _KEYS:
-                raise self.error(f"{key} is not a setting. {_advice(key, _KEYS)}")
 
-    def error(self, message: str) -> ThreadsiftError:
-        return ThreadsiftError(f"{self._path}: {message}")
-
-    def names(self, key: str, *, may_be_empty: bool = True) -> tuple[str, ...]:
-        value = self._values.get(key, [])
-        names = value if isinstance(value, list) else [value]
-        is_emptied = key in self._values and not names and not may_be_empty
-        if is_emptied or not all(isinstance(name, str) and name.strip() for name in names):
-            raise self.error(f"{key} must be a name in quotes, or a list of them.")
-        return tuple(name.strip() for name in names)
-
-    def number(self, key: str, least: float, most: float, *, whole: bool = False) -> float | None:
-        if (value := self._values.get(key)) is None:
-            return None
-        if type(value) not in ((int,) if whole else (int, float)) or not least <= value <= most:
-            raise self.error(f"{key} must be a {'whole ' * whole}number from {least} to {most:,}, without quotes.")
-        return float(value)
-
-    def flag(self, key: str) -> bool:
-        if not isinstance(value := self._values.get(key, False), bool):
-            raise self.error(f"{key} must be true or false, without quotes.")
-        return value
-
-    def _parsed(self, path: Path) -> dict[str, Any]:
-        try:
-            return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except OSError as error:
-            raise self.error(f"cannot be read ({error.strerror}). Check the path.") from None
-        except UnicodeError:
-            raise self.error("is not in UTF-8, which TOML requires. Save it in that encoding.") from None
-        except (ValueError, RecursionError) as error:
-            raise self.error(f"is not valid TOML: {error}.") from None
+def _parsed(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise _MistakeError(f"cannot be read ({error.strerror}). Check the path.") from None
+    except UnicodeError:
+        raise _MistakeError("is not in UTF-8, which TOML requires. Save it in that encoding.") from None
+    except (ValueError, RecursionError) as error:
+        raise _MistakeError(f"is not valid TOML: {error}.") from None
 
 
 def _advice(key: str, known: Collection[str]) -> str:

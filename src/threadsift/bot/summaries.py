@@ -30,7 +30,7 @@ def deeds(plan: Plan, *, applies: bool, alerts: bool = False) -> str:
 
 def is_shown(step: Step, *, by_name: bool) -> bool:
     """An issue that is left alone is only counted, unless it was asked about."""
-    return by_name or step.plan.writes
+    return by_name or step.plan.writes or step.alerts
 
 
 def terminal_lines(step: Step, *, applies: bool) -> Iterator[str]:
@@ -51,6 +51,9 @@ def totals(result: Result, how_to_apply: str) -> Iterator[str]:
     yield f"{'Labelled' if applies else 'Would label'} {labelled:,} of {counted(len(plans), 'issue')} {result.scope}."
     if causes := Counter(plan.reason.cause for plan in plans if plan.reason and not plan.writes):
         yield f"Left alone: {', '.join(f'{cause} ({count:,})' for cause, count in causes.most_common())}."
+    if (judged := result.agreement[0]) > 0:
+        agreed = f"{result.agreement[1]:,} of {judged:,} ({result.agreement[1] / judged:.0%})"
+        yield f"Where it would have labelled an issue that has a kind's label already, it agrees in {agreed}."
     yield from result.notes
     if not applies:
         yield f"Nothing was written. To write, {how_to_apply}."

@@ -1,5 +1,6 @@
 """Applies the policy to one issue: first a plan, which only reads, and then the writes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from threadsift.bot import policy
@@ -57,14 +58,13 @@ class Triage:
             return Reason("digest issue")
         if self.settings.marks().says_request(issue.thread) is False:
             return Reason("marked as no request")
-        labels = policy.kind_labels(issue, self.settings)
-        return Reason("already labelled", ", ".join(labels)) if labels else None
+        return policy.settled(issue, self.settings)
 
     def is_open_request(self, issue: Issue) -> bool:
         """By its labels."""
         is_open = not policy.off_limits(issue) and not self.repository.is_digest_issue(issue.thread)
         is_refused = self.settings.marks().says_request(issue.thread) is False
-        return is_open and not is_refused and policy.is_labelled_request(issue, self.settings)
+        return is_open and not is_refused and policy.labelled_kind(issue, self.settings) == Kind.FEATURE
 
     def plan(self, issue: Issue, analysis: Analysis | None = None) -> Plan:
         if reason := self.passed_over(issue):
@@ -89,16 +89,19 @@ class Triage:
         reason = policy.overruled(kind, events, self._labels, lambda: self.repository.own_login, self.settings)
         return Plan(issue, reason) if reason else plan
 
-    def carry_out(self, plan: Plan) -> None:
-        """The label comes last, since it marks the issue as done: work that is cut short is planned again."""
+    def carry_out(self, plan: Plan) -> Plan:
+        """Gives what of it stands. The label comes last and marks the issue as done: work cut short is planned anew."""
         if not self.applies:
-            return
+            return plan
         if plan.comment and plan.comment_id:
             self.repository.edit_comment(plan.comment_id, plan.comment)
         elif plan.comment:
-            self.repository.add_comment(plan.issue.number, plan.comment)
+            added = self.repository.add_comment(plan.issue.number, plan.comment)
+            if (first := self._own_comment(plan.issue.number, added)) and first[0] != added:
+                plan = replace(plan, comment=None)
         if plan.label:
             self.repository.add_label(plan.issue.number, plan.label)
+        return plan
 
     def has_landed(self, plan: Plan) -> bool:
         """Whether the label is there, after a write that seemed to fail."""
@@ -124,6 +127,20 @@ class Triage:
                 return None
         return alert_about(self.repository.name, issue, Entry.of(analysis))
 
+    def agreement(self, issues: Sequence[Issue]) -> tuple[int, int]:
+        """Of the issues that have one kind's label: how many it would have labelled, and how many of those alike."""
+        known = [(issue.thread, kind) for issue in issues if (kind := policy.labelled_kind(issue, self.settings))]
+        own = (policy.judged(analysis, self.settings) for analysis in self.analyzer.analyze(t for t, _ in known))
+        agrees = [its == kind for its, (_, kind) in zip(own, known, strict=True) if isinstance(its, Kind)]
+        return len(agrees), sum(agrees)
+
+    def _own_comment(self, number: int, added: int | None = None) -> tuple[int, str] | None:
+        """Its id and its text. Two runs at once may each add one: the first stands, and either deletes the other."""
+        comments = sorted(self.repository.own_comments(number, added).items())
+        for comment_id, _ in comments[1:] if self.applies else ():
+            self.repository.delete_comment(comment_id)
+        return next(iter(comments), None)
+
     def _analyzed(self, issue: Issue) -> Analysis:
         (analysis,) = self.analyzer.analyze([issue.thread])
         return self.settings.marks().obeyed(analysis)
@@ -131,12 +148,12 @@ class Triage:
     def _with_comment(self, plan: Plan) -> Plan:
         """A comment is only ever added along with the label, so one that somebody deleted stays away."""
         number = plan.issue.number
-        if not plan.label and not self.repository.own_comment(number):
+        if not plan.label and not self._own_comment(number):
             return plan
         found = self._neighbours.find(plan.issue)
         text = comment_on(found.entry, found.request) if found else None
         # Only now, so that another run has little time to add one.
-        if not (own := self.repository.own_comment(number)):
+        if not (own := self._own_comment(number)):
             return replace(plan, comment=text) if plan.label else plan
         text = text or WITHDRAWN
         return plan if is_same_text(own[1], text) else replace(plan, comment=text, comment_id=own[0])

@@ -29,7 +29,7 @@ class Watch:
                 alert = None
         if alert and triage.applies:  # before the label, after which a crash would leave no sign that it is due
             alerts.add(store, self.key, alert.issues, alert.title, alert.body, self._targets)
-        triage.carry_out(plan)
+        plan = triage.carry_out(plan)
         self._say(f"{self.key}#{number}: {deeds(plan, applies=triage.applies, alerts=alert is not None)}")
 
     def sweep(self, store: Store) -> None:

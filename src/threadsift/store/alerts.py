@@ -1,4 +1,4 @@
-"""The server's alerts: which requests have had one, and which targets still wait for it."""
+"""The bot's alerts: which requests have had one, and which targets still wait for it."""
 
 import json
 import time
@@ -18,6 +18,31 @@ class Unsent:
     title: str
     body: str
     attempts: int
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """One that a single run could not send."""
+
+    issue: int
+    title: str
+    body: str
+    targets: Sequence[int]
+    is_claimed: bool
+
+
+def hold(store: Store, repository: str, alert: Held) -> None:
+    row = repository, alert.issue, alert.title, alert.body, json.dumps(alert.targets), alert.is_claimed
+    store.execute("REPLACE INTO held_alerts VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def held(store: Store, repository: str) -> list[Held]:
+    rows = store.execute("SELECT * FROM held_alerts WHERE repository = ?", (repository,))
+    return [Held(issue, title, body, json.loads(to), bool(claimed)) for _, issue, title, body, to, claimed in rows]
+
+
+def drop(store: Store, repository: str, issue: int) -> None:
+    store.execute("DELETE FROM held_alerts WHERE repository = ? AND issue = ?", (repository, issue))
 
 
 def is_known(store: Store, repository: str, issues: Sequence[int]) -> bool:

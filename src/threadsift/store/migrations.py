@@ -127,4 +127,15 @@ MIGRATIONS = [
         substr(json_extract(record, '$.author'), 1, instr(json_extract(record, '$.author'), '@') - 1))
         WHERE url LIKE '%/show_bug.cgi?%' AND json_extract(record, '$.author') LIKE '%_@%'
     """,
+    """
+    CREATE TABLE held_alerts (                  -- those that a single run of the bot could not send
+        repository TEXT NOT NULL,
+        issue INTEGER NOT NULL,
+        title TEXT NOT NULL,
+        body TEXT NOT NULL,
+        targets TEXT NOT NULL,                  -- their places, as JSON
+        is_claimed INTEGER NOT NULL,
+        PRIMARY KEY (repository, issue)
+    )
+    """,
 ]

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 from tests.bot.cases import DARK, EXPORT, OFFLINE, sign_in_as_app
-from tests.standins import WritableGitHub
+from tests.standins import Reply, WritableGitHub
 from tests.syncs import sync
 from threadsift import ThreadsiftError
 from threadsift.bot.login import VIEWER
@@ -62,6 +62,7 @@ def check_exchange(request, reply, openapi):
         ("issues", "issue_number"),
         ("comments", "comment_id"),
         ("installations", "installation_id"),
+        ("reactions", "reaction_id"),
     ):
         path = re.sub(rf"/{collection}/\d+", f"/{collection}/{{{name}}}", path)
     operation = openapi["paths"][path][request.method.lower()]
@@ -73,8 +74,9 @@ def check_exchange(request, reply, openapi):
         value = request.query[name]
         jsonschema.Draft4Validator(parameters[name]).validate(int(value) if value.isdecimal() else value)
     response = followed(operation["responses"][str(reply.status)], openapi)
-    schema = as_json_schema(response["content"]["application/json"]["schema"], openapi)
-    jsonschema.Draft4Validator(schema).validate(reply.body)
+    if reply.status != 204:
+        schema = as_json_schema(response["content"]["application/json"]["schema"], openapi)
+        jsonschema.Draft4Validator(schema).validate(reply.body)
     return operation["operationId"], reply.status
 
 
@@ -109,17 +111,20 @@ def test_requests_and_replies_fit_the_openapi_description(github, openapi):
 def test_the_bots_requests_and_replies_fit_the_openapi_description(serve, cli, openapi, tmp_path, monkeypatch):
     github = serve(WritableGitHub)
     sign_in_as_app(github, monkeypatch)
+    monkeypatch.setenv("THREADSIFT_ALERT_URLS", f"{github.url.replace('http', 'json')}/alerts")
+    github.intercept = lambda request: Reply({}) if request.path == "/alerts" else None
     (settings := tmp_path / "bot.toml").write_text("comment = true\nwrite_pause = 0")
     github.open(*OFFLINE)
     github.remove_label(github.open(*EXPORT, labels=["enhancement"]).number, "enhancement")
     for title, body in OFFLINE, DARK:
         github.change(1, title=title, body=body)
         assert cli("triage", github.name, "--apply", "--digest", "--settings", settings)[0] == 0
-    exchanges = [exchange for exchange in github.replies if exchange[0].path != "/graphql"]
+    exchanges = [exchange for exchange in github.replies if exchange[0].path not in ("/graphql", "/alerts")]
     assert {check_exchange(*exchange, openapi)[0] for exchange in exchanges} >= {
         *("apps/get-repo-installation", "apps/create-installation-access-token"),
         *(f"issues/{name}" for name in ("list-events", "list-labels-for-repo", "add-labels", "create", "update")),
         *("issues/create-comment", "issues/update-comment"),
+        *("reactions/create-for-issue", "reactions/delete-for-issue"),
     }
 
     request, reply = next(exchange for exchange in exchanges if exchange[0].method == "PATCH")
