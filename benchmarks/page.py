@@ -8,19 +8,22 @@ links, so "GitHub" repeats the threads of bitcoin-core/gui, each lap as a projec
 import statistics
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 
+from recipes.datasets.labelled import read_records
+
 from benchmarks.analyzed import analyzed, parser_for
 from benchmarks.browser import chromium, show
-from benchmarks.digest_sample import LEFT_OUT, corpus_threads
-from threadsift import Analysis, Analyzer, read
+from threadsift import Analysis, Analyzer, Thread, read
+from threadsift.core.records import from_record
 from threadsift.digest import make_digest
 from threadsift.reports.formats import render
 
 PROJECTS = ["bugzilla/qooxdoo", "appcelerator/TIMOB", "apache/JCR"]
+LEFT_OUT = ["unknown", "bugzilla/fieldtrip"]  # no one project, and the duplicates benchmark's
 QUERIES = ["export to file", "the window", "support for dark mode", "zebra"]
 # A timer that is set while a frame is prepared fires once that frame has been painted.
 TIME_EACH_KEY = """() => {
@@ -28,6 +31,10 @@ TIME_EACH_KEY = """() => {
   addEventListener("keydown", (event) =>
     requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - event.timeStamp))));
 }"""
+
+
+def corpus_threads(data: Path, name: str, is_wanted: Callable[[str], bool]) -> Iterator[Thread]:
+    return (from_record(record) for record in read_records(data, f"corpus/{name}") if is_wanted(record["project"]))
 
 
 def time_in_browser(file: Path) -> str:

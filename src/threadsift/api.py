@@ -25,7 +25,7 @@ from threadsift.sources.inputs import Inputs, Source, SourceOptions, period_mean
 
 if TYPE_CHECKING:
     from threadsift.core.marks import Mark, Marks
-    from threadsift.digest import results
+    from threadsift.digest import Entry, results
     from threadsift.evaluation.scores import Confusion
     from threadsift.marking.desk import Desk
     from threadsift.reports.presented import Digest
@@ -79,6 +79,24 @@ def sift(
         limit=inputs.limit,
     )
     return Digest.of(filtered(digest, filters), sources)
+
+
+def show(
+    source: Source,
+    thread_id: str | None = None,
+    *,
+    decisions: Source | None = None,
+    model: Folder | None = None,
+    jobs: int | None = None,
+    **options: Unpack[SourceOptions],
+) -> "list[Entry]":
+    """The threads with that id or URL (projects can share an id), or the source's only one, as a digest holds them."""
+    from threadsift.digest import Entry
+
+    marks = read_marks(decisions_path(decisions))
+    threads = Inputs([source], **options).named(thread_id)
+    analyses = Analyzer(model, jobs=jobs).analyze(threads, keep_analyzed=True)
+    return [Entry.of(marks.obeyed(analysis)) for analysis in analyses]
 
 
 def mark(verb: str, *operands: str, decisions: Source | None = None, watcher: Watcher | None = None) -> "Mark":

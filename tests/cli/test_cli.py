@@ -79,6 +79,15 @@ def test_show_gives_a_brief_and_each_sentences_labels(run, demo):
     assert "Comment 2, sam, 2025-04-19 workaround As a workaround" in shown
 
 
+def test_show_gives_the_brief_alone_and_json(run, demo):
+    shown = run("show", demo, "41", "--brief").stdout
+    assert ("Workaround  As a workaround" in shown, "Opening post" in shown) == (True, False)
+    record = json.loads(run("show", demo, "41", "--format", "json").stdout)
+    labelled = [sentence["text"] for sentence in record["sentences"] if "workaround" in sentence["labels"]]
+    assert record["brief"]["workarounds"][0]["text"] == labelled[0]
+    assert (record["id"], record["kind"], record["outcome"]) == ("41", "feature", "planned")
+
+
 def test_show_only_keeps_the_named_labels(run, demo):
     shown = run("show", demo, "41", "--only", "Workarounds,benefit").stdout
     assert all(text in shown for text in ["Workaround  As a workaround", "Comment 2", "field team"])

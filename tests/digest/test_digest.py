@@ -6,7 +6,7 @@ from rich.console import Console
 
 from tests.made_up import thread
 from threadsift import Kind, Markup, Post, Thread, read
-from threadsift.digest import Filters, Origin, filtered, make_digest
+from threadsift.digest import Entry, Filters, Origin, filtered, make_digest
 from threadsift.reports import wording
 from threadsift.reports.terminal_digest import print_digest
 from threadsift.reports.terminal_thread import print_thread
@@ -226,5 +226,5 @@ def test_a_model_without_a_sentence_head_still_gives_a_digest_and_a_brief(analyz
     assert "#41 Editing on the train" in console.file.getvalue()
     assert "Ask         It would be great if notes" in console.file.getvalue()
     for analysis in analyses:
-        print_thread(analysis, console)
+        print_thread(Entry.of(analysis), console)
     assert "Thanks for the lovely app!" in console.file.getvalue()

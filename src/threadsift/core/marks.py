@@ -107,10 +107,10 @@ def as_decided(analysis: Analysis, is_request: bool) -> Analysis:
     """What is no request has the kind that the model finds next likeliest."""
     if is_request:
         return replace(analysis, kind=Kind.FEATURE, scores={Kind.FEATURE: 1.0}, abstained=None)
-    if analysis.kind not in (Kind.FEATURE, None):
-        return analysis
     others = [kind for kind in Kind if kind != Kind.FEATURE and kind in analysis.scores]
-    return replace(analysis, kind=max(others, key=analysis.scores.__getitem__, default=Kind.OTHER), abstained=None)
+    likeliest = max(others, key=analysis.scores.__getitem__, default=Kind.OTHER)
+    kind = analysis.kind if analysis.kind and analysis.kind != Kind.FEATURE else likeliest
+    return replace(analysis, kind=kind, scores={kind: 1.0}, abstained=None)
 
 
 def fingerprint(*texts: str | None) -> str:

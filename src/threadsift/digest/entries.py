@@ -67,12 +67,13 @@ class Entry:
     thresholds: Thresholds = field(default_factory=bundled_thresholds, repr=False)
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Entry":
+    def of(cls, analysis: Analysis, thresholds: Thresholds | None = None) -> "Entry":
         # A corrected file can hold sentences in any order, and some of a comment that was deleted.
         sentences = [s for s in analysis.sentences if s.part == "title" or s.part <= len(analysis.comments)]
         sentences.sort(key=lambda s: _order(s.part, s.start))
         lines = tuple(_line(analysis, sentence) for sentence in sentences)
-        return cls(_with_final_kind(replace(analysis, sentences=()), bundled_thresholds()), lines)
+        thresholds = thresholds or bundled_thresholds()
+        return cls(_with_final_kind(replace(analysis, sentences=()), thresholds), lines, thresholds)
 
     @property
     def kind(self) -> Kind | None:

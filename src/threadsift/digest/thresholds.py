@@ -24,10 +24,15 @@ class Thresholds:
     unsure: float  # below this, a request says so
     model: str  # whose scores of kinds `request` is for
 
+    def scores(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in _NAMES}
+
+
+_NAMES = [field.name for field in fields(Thresholds) if field.type is float]
+
 
 @cache
 def bundled_thresholds() -> Thresholds:
     """The heads that they apply to are the bundled ones, whichever model gives the labels."""
     manifest = Manifest.load(BUNDLED_FOLDER)
-    scores = {field.name: manifest.thresholds[field.name] for field in fields(Thresholds) if field.type is float}
-    return Thresholds(**scores, model=manifest.id)
+    return Thresholds(**{name: manifest.thresholds[name] for name in _NAMES}, model=manifest.id)

@@ -6,6 +6,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from threadsift.digest import Digest, Entry, Member, Quote, Request
+from threadsift.digest.cards.outcome import stated_outcome
 from threadsift.digest.trends import newest_dates
 from threadsift.reports import wording
 from threadsift.reports.categories import NAMES, categories
@@ -70,6 +71,7 @@ def _request(request: Request, rank: int, overview: Overview, top: int | None) -
         "url": web_url(request.lead.url),
         "is_closed": request.is_closed,
         "outcome": request.outcome,
+        "stated": stated_record(request.lead.entry) if request.lead.is_the_thread else None,
         "score": round(request.score, 4),
         "topic": request.topic,
         "theme": request.theme,
@@ -80,10 +82,10 @@ def _request(request: Request, rank: int, overview: Overview, top: int | None) -
             "threads": demand.threads,
             "participants": demand.participants,
             "latest": demand.latest and demand.latest.isoformat(),
-            "voices": [_quote(voice) for voice in demand.voices[: top and _VOICES_WITH_TOP]],
+            "voices": [quote_record(voice) for voice in demand.voices[: top and _VOICES_WITH_TOP]],
         },
-        **{section: [_quote(quote) for quote in getattr(card, section)] for section in sections},
-        "status": card.status and _quote(card.status),
+        **{section: [quote_record(quote) for quote in getattr(card, section)] for section in sections},
+        "status": card.status and quote_record(card.status),
         "members": [_member(member) | {"address": overview.address(member)} for member in request.members],
         "related": [
             _place(near.member.entry, near.member.url)
@@ -108,12 +110,12 @@ def _member(member: Member) -> dict[str, Any]:
         "labels": thread.labels or [],
         "score": round(member.score, 4),
         "similarity": round(member.similarity, 4),
-        "ask": member.ask and _quote(member.ask),
-        "called_duplicate": member.called_duplicate and _quote(member.called_duplicate),
+        "ask": member.ask and quote_record(member.ask),
+        "called_duplicate": member.called_duplicate and quote_record(member.called_duplicate),
     }
 
 
-def _quote(quote: Quote) -> dict[str, Any]:
+def quote_record(quote: Quote) -> dict[str, Any]:
     return {
         "text": quote.text,
         **_place(quote.entry, quote.url),
@@ -122,10 +124,17 @@ def _quote(quote: Quote) -> dict[str, Any]:
         "end": quote.end,
         "author": quote.author,
         "created_at": quote.created_at,
+        "votes": quote.votes,
         "items": [asdict(item) for item in quote.items],
         "code": quote.code and asdict(quote.code),
         "is_cut": quote.is_cut,
     }
+
+
+def stated_record(entry: Entry) -> dict[str, str] | None:
+    """The tracker's field that gives the outcome, if one does."""
+    stated = stated_outcome(entry)
+    return stated and {"field": stated.field, "value": stated.value}
 
 
 def _titled(entry: Entry) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from rich.console import Console
 from rich.text import Text
 
-from threadsift.core.labels import InfoType, Role
+from threadsift.core.labels import CardLine, InfoType, Role
 from threadsift.core.plurals import counted
-from threadsift.core.threads import Analysis
-from threadsift.digest import Entry, Line, Member, brief_of
+from threadsift.digest import Entry, Line, Member, Team, brief_of, demand_of, sentence_labels
+from threadsift.digest.cards.sentences import has_one_of
 from threadsift.reports import terminal, wording
 from threadsift.reports.terminal import paragraph
 from threadsift.reports.terminal_quotes import WIDE, Rows
@@ -23,55 +23,42 @@ _COLOURS: dict[str | None, str] = {
     **dict.fromkeys([InfoType.TASK_PROGRESS, InfoType.CONTRIBUTION, InfoType.ACTION_ON_ISSUE], "magenta"),
     **dict.fromkeys([Role.CURRENT_BEHAVIOR, Role.EXAMPLE, Role.EXPLANATION], "blue"),
     **dict.fromkeys([Role.TRIVIA, InfoType.SOCIAL, None], "dim"),
+    **dict.fromkeys([CardLine.ASK, CardLine.BURIED, CardLine.VOICE], "bold green"),
+    **dict.fromkeys([CardLine.STATUS, CardLine.OFFER], "bold magenta"),
+    CardLine.REASON: "bold yellow",
 }
 _ROLE_WIDTH = max(map(len, Role)) + 1
 _TYPE_WIDTH = max(map(len, InfoType)) + 2
-# The brief's sections, in order, with the labels that each is made from.
-_SECTIONS: dict[str, set[str]] = {
-    "opening": set(),
-    "problem": {InfoType.OBSERVED_BUG_BEHAVIOR, Role.CURRENT_BEHAVIOR},
-    "asks": {InfoType.EXPECTED_BEHAVIOR, Role.INTENT},
-    "reasons": {InfoType.MOTIVATION, Role.BENEFIT, Role.DRAWBACK},
-    "reproduction": {InfoType.BUG_REPRODUCTION},
-    "findings": {InfoType.INVESTIGATION},
-    "solutions": {InfoType.SOLUTION_DISCUSSION},
-    "workarounds": {InfoType.WORKAROUND},
-    "status": {InfoType.TASK_PROGRESS, InfoType.ACTION_ON_ISSUE},
-}
 
 
-def print_thread(analysis: Analysis, console: Console, only: Collection[str] = ()) -> None:
-    """`only` names the roles and information types to keep, in the brief and in the thread."""
-    entry = Entry.of(analysis)
-    paragraph(console, f"{wording.reference(entry)} {analysis.title or Member.of(entry).title}", "bold")
-    if analysis.url:
-        terminal.link(console, analysis.url)
-    if analysis.kind is None:
-        paragraph(console, f"Not judged, {analysis.abstained or 'no kind given'}.")
+def print_thread(entry: Entry, console: Console, only: Collection[str] = (), *, brief_only: bool = False) -> None:
+    """`only` names the labels to keep, in the brief and in the thread."""
+    thread = entry.thread
+    paragraph(console, f"{wording.reference(entry)} {thread.title or Member.of(entry).title}", "bold")
+    if thread.url:
+        terminal.link(console, thread.url)
+    if entry.kind is None:
+        paragraph(console, f"Not judged, {thread.abstained or 'no kind given'}.")
         return
     facts = [
-        f"Kind: {analysis.kind} ({entry.score(analysis.kind):.2f})",
-        wording.closed_note(analysis.state_reason) if analysis.is_closed else analysis.state,
-        counted(analysis.reactions, "reaction") if analysis.reactions else None,
-        counted(len(analysis.comments), "comment"),
+        f"Kind: {entry.kind} ({entry.score(entry.kind):.2f})",
+        *(wording.standing(entry) if thread.is_closed else [thread.state, wording.thread_outcome(entry)]),
+        wording.asking_note(demand_of([Member.of(entry)], Team())),
+        counted(len(thread.comments), "comment"),
     ]
     paragraph(console, ", ".join(filter(None, facts)))
-    _print_brief(entry, console, only)
-    _print_posts(entry, console, only)
-
-
-def _print_brief(entry: Entry, console: Console, only: Collection[str]) -> None:
-    brief, rows = brief_of(entry), Rows(console, WIDE, with_links=True)
-    names = wording.brief_names(entry)
-    for section, quote in brief.quotes():
-        if not only or _SECTIONS[section].intersection(only):
+    rows, names = Rows(console, WIDE, with_links=True), wording.brief_names(entry)
+    for section, quote in brief_of(entry).quotes():
+        if has_one_of(only, entry, quote.line):
             rows.quote(names[section], quote, entry)
+    if not brief_only:
+        _print_posts(entry, console, only)
 
 
 def _print_posts(entry: Entry, console: Console, only: Collection[str]) -> None:
     by_post: defaultdict[int, list[Line]] = defaultdict(list)
     for line in entry.lines:
-        if not only or line.role in only or line.info_type in only:
+        if has_one_of(only, entry, line):
             by_post[0 if line.part == "title" else line.part].append(line)
     if only and not by_post:
         console.print()
@@ -83,15 +70,17 @@ def _print_posts(entry: Entry, console: Console, only: Collection[str]) -> None:
         console.print()
         paragraph(console, ", ".join(filter(None, byline)), "bold")
         for line in by_post[part]:
-            terminal.hanging(console, _labels(line), line.text)
+            terminal.hanging(console, _labels(entry, line), line.text)
         if not by_post[part]:
             terminal.hanging(console, Text("  "), "(a bot's comment)" if is_automatic(post) else "(no prose)", "dim")
 
 
-def _labels(line: Line) -> Text:
+def _labels(entry: Entry, line: Line) -> Text:
+    """Its role, and the most telling of its other labels."""
     labels = Text("  ")
     if line.role:
         labels.append(line.role.ljust(_ROLE_WIDTH), _COLOURS[line.role])
-    if line.info_type:
-        labels.append(line.info_type.ljust(_TYPE_WIDTH), _COLOURS[line.info_type])
+    telling = next((label for label in sentence_labels(entry, line) if not isinstance(label, Role)), None)
+    if telling or line.info_type:
+        labels.append((telling or "").ljust(_TYPE_WIDTH), _COLOURS[telling])
     return labels

@@ -72,6 +72,7 @@ def source_note(quote: Quote, home: Entry) -> str:
     origin = [
         None if quote.entry is home else reference(quote.entry),
         (byline(quote) or f"comment {quote.part}") if quote.part else None,
+        counted(quote.votes, "vote") if quote.votes else None,
     ]
     return ", ".join(filter(None, origin))
 
@@ -88,15 +89,25 @@ def closed_note(state_reason: str | None) -> str:
 
 
 def notes(request: Request) -> list[str]:
-    outcome = outcome_note(request)
-    closed = "closed" if outcome else closed_note(request.lead.entry.thread.state_reason)
-    return list(filter(None, [closed if request.is_closed else None, outcome, "unsure" if request.is_unsure else None]))
+    own = standing(request.lead.entry) if request.lead.is_the_thread else ["closed"] * bool(request.is_closed)
+    return own + (["unsure"] if request.is_unsure else [])
+
+
+def standing(entry: Entry) -> list[str]:
+    """That it is closed, and its outcome."""
+    outcome = thread_outcome(entry)
+    closed = "closed" if outcome else closed_note(entry.thread.state_reason)
+    return list(filter(None, [closed if entry.thread.is_closed else None, outcome]))
+
+
+def asking_note(demand: Demand) -> str:
+    votes = f" + {counted(demand.reactions, 'vote')} = {demand.weight:,}" if demand.reactions else ""
+    return f"{demand.people:,} asking{votes}"
 
 
 def demand_note(demand: Demand) -> str:
-    votes = f" + {counted(demand.reactions, 'vote')} = {demand.weight:,}" if demand.reactions else ""
     counts = [
-        f"{demand.people:,} asking{votes}",
+        asking_note(demand),
         counted(demand.threads, "thread") if demand.threads > 1 else None,
         counted(demand.participants, "participant") if demand.participants else None,
         f"last {demand.latest.date()}" if demand.latest else None,

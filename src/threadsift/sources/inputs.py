@@ -118,6 +118,21 @@ class Inputs:
             threads = read_sources(self.sources, self.hints(labels_first=labels_first), tally, self.selection, sync)
         return self._with_account(threads, tally)
 
+    def named(self, wanted: str | None) -> list[Thread]:
+        """The threads with that id or URL (projects can share an id), or the only thread."""
+        matches: list[Thread] = []
+        first_ids: list[str] = []
+        for thread in self.threads(one_thread=True, thread_id=wanted):
+            if len(first_ids) < 3:
+                first_ids.append(thread.id)
+            if wanted in (None, thread.id, thread.url, f"#{thread.id}", f"{thread.project}#{thread.id}"):
+                matches.append(thread)
+            if wanted is None and len(matches) > 1:
+                raise ThreadsiftError(f"{self.names} has several threads. Add the id of one, such as {first_ids[0]}.")
+        if not matches:
+            raise ThreadsiftError(f"{self.names} has no thread {wanted}. Its ids begin: {', '.join(first_ids)}.")
+        return matches
+
     def _with_account(self, threads: Iterator[Thread], tally: Tally) -> Iterator[Thread]:
         try:
             yield from threads

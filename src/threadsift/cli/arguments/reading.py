@@ -7,11 +7,11 @@ from pathlib import Path
 
 from threadsift.cli.arguments.common import AddCommand, add_decisions, add_model, count
 from threadsift.cli.arguments.sources import add_sources
-from threadsift.core.labels import InfoType, Role
+from threadsift.core.labels import CardLine, InfoType, Role
 from threadsift.reports.formats import FORMATS, format_named
 from threadsift.sources.inputs import period_meant
 
-_LABELS = [*map(str, InfoType), *map(str, Role)]
+_LABELS = list(dict.fromkeys(map(str, [*CardLine, *InfoType, *Role])))
 _ENDINGS = ", ".join(f".{name}" for name in FORMATS)
 
 
@@ -79,6 +79,8 @@ def declare(command: AddCommand) -> None:
         metavar="LABEL,...",
         help=f"only sentences with one of these labels: {', '.join(_LABELS)}",
     )
+    show.add_argument("--brief", action="store_true", help="only the brief")
+    show.add_argument("--format", choices=["json"], help="write the thread as one line of JSON")
     add_decisions(show)
     add_model(show)
 

@@ -83,7 +83,7 @@ def workarounds_of(entries: Iterable[Entry], count: int) -> tuple[Quote, ...]:
     """One from each post, with its code. The most voted first."""
     found = [Quote.of(entry, line) for entry in entries for line in one_a_post(CardLine.WORKAROUND, entry)]
     found.sort(key=lambda quote: (quote.votes or 0, quote.line.score(CardLine.WORKAROUND)), reverse=True)
-    return tuple(distinct(map(with_attachment, found), count)[:count])
+    return tuple(distinct(map(with_attachment, found), count))
 
 
 def _reasons(member: Member) -> list[tuple[float, Quote]]:

@@ -1,10 +1,12 @@
 """Turns sentences into quotes, none of which repeats another."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 
 from threadsift.digest.cards.attachments import leads_on, with_attachment
 from threadsift.digest.quotes import Quote
+from threadsift.model.inputs import Floats
 from threadsift.model.meaning import meanings_of
 
 _COPIED_SHARE = 0.8
@@ -41,19 +43,26 @@ class Picker:
 
 
 def distinct(best_first: Iterable[Quote], count: int) -> list[Quote]:
-    """Of the first few, those that say something that no better one does. There may be more than `count`."""
-    quotes = list(islice(best_first, count * _TRIES_FOR_EACH))
-    if len(quotes) < 2:
-        return quotes
-    meanings = meanings_of([f"{quote.text} {quote.code.text if quote.code else ''}" for quote in quotes], jobs=1)
-    kept: list[int] = []
-    for place, meaning in enumerate(meanings):
-        if (meanings[kept] @ meaning < _SAME_MEANING).all():
-            kept.append(place)
-    return [quotes[place] for place in kept]
+    """Up to `count` of the first few, each of which says something that no better one does."""
+    kept: list[Quote] = []
+    for quote in islice(best_first, count * _TRIES_FOR_EACH):
+        if all(_meaning_of(quote) @ _meaning_of(better) < _SAME_MEANING for better in kept):
+            kept.append(quote)
+            if len(kept) == count:
+                break
+    return kept
 
 
 def trigrams(text: str) -> set[str]:
     """They show copied wording in any language, with or without spaces."""
     letters = "".join(filter(str.isalnum, text.casefold()))
     return {letters[start : start + 3] for start in range(max(1, len(letters) - 2))}
+
+
+def _meaning_of(quote: Quote) -> Floats:
+    return _meaning(f"{quote.text} {quote.code.text}" if quote.code else quote.text)
+
+
+@lru_cache(maxsize=4096)
+def _meaning(text: str) -> Floats:
+    return meanings_of([text], jobs=1).ravel()

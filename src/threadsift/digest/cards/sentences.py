@@ -1,6 +1,6 @@
 """What a sentence is. Cards, briefs, thread views and filters all ask here, so that they agree."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from threadsift.core.labels import CardLine, InfoType, Kind, Role
 from threadsift.digest.entries import Entry, Line
@@ -54,3 +54,8 @@ def sentence_labels(entry: Entry, line: Line) -> list[Label]:
     labels: list[Label | None] = [name for name in _MOST_TELLING_FIRST if is_a(name, entry, line)]
     labels += [line.role, None if line.info_type is InfoType.WORKAROUND else line.info_type]  # one head judges those
     return [] if line.is_template else [label for label in labels if label]
+
+
+def has_one_of(labels: Collection[str], entry: Entry, line: Line) -> bool:
+    """True if none is asked for."""
+    return not labels or any(label in labels for label in sentence_labels(entry, line))
