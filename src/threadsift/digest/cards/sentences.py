@@ -22,8 +22,10 @@ def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
             return entry.kind == Kind.FEATURE and line.part == 0
         case CardLine.REASON:
             return entry.kind == Kind.FEATURE
-        case CardLine.VOICE | CardLine.STATUS:
+        case CardLine.VOICE:
             return line.part != 0
+        case CardLine.STATUS:
+            return line.part != 0 and not line.text.endswith(("?", "\N{FULLWIDTH QUESTION MARK}"))
         case _:
             return True
 
