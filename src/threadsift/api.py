@@ -135,7 +135,7 @@ def digest_of(threads: Iterable[Thread], analyzer: Analyzer, maintainers: Iterab
     from threadsift.store.analyses import analyze_with_store
 
     analyses = analyze_with_store(analyzer, threads, keep_analyzed=False)
-    return Digest.of(make_digest(analyses, analyzer.analyze, maintainers, analyzer.jobs, marks=marks), ())
+    return Digest.of(make_digest(analyses, maintainers, analyzer.jobs, marks=marks), ())
 
 
 def analyze_to_records(

@@ -65,7 +65,8 @@ class Backlog:
         return found if found and (found.entry.thread.title, found.entry.thread.body) == issue.wording else None
 
     def _digest(self, threads: Iterable[Thread]) -> Digest:
-        return api.digest_of(threads, self._analyzer, self._settings.maintainers, self._settings.marks())
+        digest = api.digest_of(threads, self._analyzer, self._settings.maintainers, self._settings.marks())
+        return replace(digest, unmatched=())  # most would be marks on issues that have been closed
 
     def _synced(self) -> list[Thread]:
         tracker = self._repository.tracker

@@ -263,3 +263,13 @@ def test_a_partial_run_fails_says_so_and_replaces_no_file(github, cli, tmp_path)
     assert f"Left {whole} as it was" in errors
     status, output, _ = cli("analyze", "acme/notes", "--limit", 1)
     assert (status, json.loads(output)["id"]) == (1, "10")
+
+
+@pytest.mark.parametrize("name", [None, "html", "markdown", "csv", "json"])
+def test_every_format_says_that_it_is_partial(github, cli, name):
+    arguments = ["digest", "acme/notes", "--jobs", 1, *(["--format", name] if name else [])]
+    whole = cli(*arguments)[1]
+    github.quota = 0
+    status, partial, _ = cli(*arguments)
+    assert status == 1
+    assert partial.count("partial") > whole.count("partial")
