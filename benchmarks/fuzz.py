@@ -12,7 +12,7 @@ import time
 import traceback
 from pathlib import Path
 
-_NAMES = ["markdown", "jira-and-plain", "html", "records", "tables-and-mail"]
+_NAMES = ["markdown", "jira-and-plain", "html", "records", "tables-and-mail", "sheets", "packed"]
 _LONGEST_INPUT = 8192
 _SLOW_SECONDS = 3  # of CPU time, with the instrumentation
 _SAVE_EVERY_SECONDS = 5

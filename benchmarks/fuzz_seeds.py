@@ -77,6 +77,12 @@ _RECORDS = [
     {"subject": "T", "description": "B", "status": {"name": "New"}, "votes": 1, "comments": 1, "journals": [{"notes": "C"}]},
     {"reviewId": "1", "comments": [{"userComment": {"text": "T\tB", "starRating": 2, "lastModified": {"seconds": 17e8}}}]},
     {"feed": {"entry": [{"im:rating": {"label": "2"}, "title": {"label": "T"}, "content": {"label": "B"}}]}},
+    {"guild": {"id": "1", "name": "G"}, "channel": {"id": "2", "type": "GuildTextChat"}, "messages": [{"id": "3", "type": "Reply", "content": "B", "timestamp": _WHEN, "author": {"name": "k"}, "reference": {"messageId": "1"}, "reactions": [{"emoji": {"name": "x"}, "count": 1}], "embeds": [{"title": "T"}]}]},
+    {"name": "G", "type": "public_supergroup", "id": 1, "messages": [{"id": 1, "type": "message", "from_id": "u", "date_unixtime": "1700000000", "reply_to_message_id": 1, "text": ["a", {"type": "code", "text": "b"}]}]},
+    {"name": "N", "prefs": {}, "actions": [{"type": "commentCard", "data": {"card": {"id": "c"}, "text": "C"}}], "cards": [{"id": "c", "idList": "l", "name": "T", "idMembersVoted": ["m"], "labels": [{"name": "x"}]}], "lists": [{"id": "l", "name": "Done"}]},
+    [{"kind": "Listing", "data": {"children": [{"kind": "t3", "data": {"id": "p", "title": "T", "selftext": "B", "score": 3}}]}}, {"subreddit": "s", "link_id": "t3_p", "body": "C"}],
+    {"posts": [{"name": "T", "details": "B", "customFields": [{"name": "State", "value": {"name": "Fixed"}}], "created": "03/04/25", "comments": [{"text": "C", "replies": ["R"]}]}]},
+    {"bugs": {"1": {"comments": [{"bug_id": 1, "count": 0, "text": "B"}]}}},
 ]  # fmt: skip
 RECORDS = [
     *map(json.dumps, _RECORDS),
@@ -84,6 +90,7 @@ RECORDS = [
     '<resolution id="-1"/><votes>1</votes><comments><comment id="1" author="k">C</comment></comments></item></channel></rss>',
     '<!DOCTYPE bugzilla SYSTEM "b.dtd"><bugzilla urlbase="https://example.com/"><bug><bug_id>1</bug_id><short_desc>T&nbsp;'
     "</short_desc><long_desc><who name='K'>k</who><thetext><![CDATA[B]]></thetext></long_desc></bug></bugzilla>",
+    '<issues><issue id="1"><field name="summary"><value>T</value></field><tags type="array"><tag>x</tag></tags><comment text="C"/></issue></issues>',
 ]  # fmt: skip
 
 _MAIL = (
@@ -92,6 +99,7 @@ _MAIL = (
 TABLES_AND_MAIL = [
     'Title,Body,Votes,Created,Labels,Status\nT,"B, and\nmore","1,200",03/04/24 1:00 PM,"a;b",Done\nU,<p>B</p>,1E+03,45000\n',
     "sep=;\nReport\n\nSummary;Issue key;Issue id;Comment;Updated\nT;A-1;10;\"04/Mar/24 9:05 AM;kim;C\";2024年3月4日 午後1:00\n",
+    'Name,What is missing?,Comment,Comment by,Private\nKim,"I would like to have tabs,C,lee,No\n,,D,sam,\nTotal,,,,1\n',
     "Rating\tReview\tReply\tDate\n2\tPlease add a dark theme soon\tThanks\t4 mars 2024 10h00 CET (x)\n",
     "<html><table><tr><th class='headerrow-issuekey'>K<th class='headerrow-summary'>S<th class='headerrow-description'>D"
     "<tr><td><a href='https://example.com/browse/A-1'>A-1</a><td><a class=parentIssue>P</a>T<td><p>B<br></table>",
@@ -100,3 +108,19 @@ TABLES_AND_MAIL = [
     f"{_MAIL}Content-Type: multipart/mixed; boundary*0*=utf-8''b\n\n--b\nContent-Type: text/html; charset=latin-1\n"
     "Content-Transfer-Encoding: base64\n\nPHA+Qg==\n--b\nContent-Type: message/rfc822\n\nFrom: a (b)\n\nC\n--b--\n\n",
 ]  # fmt: skip
+
+SHEETS = [
+    '<worksheet><cols><col min="2" max="3" hidden="1"/></cols><sheetData><row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" t="inlineStr"><is><t>Notes</t></is></c></row>'
+    '<row hidden="1"><c><v>1.5</v></c></row><row r="9"><c r="A9" t="str"><f>A1</f><v>Tabs</v></c><c t="b"><v>1</v></c></row></sheetData></worksheet>',
+    '<office:document-content><table:table table:name="S"><table:table-column table:visibility="collapse"/><table:table-row table:number-rows-repeated="2">'
+    '<table:table-cell table:number-columns-repeated="2" office:value-type="string"><text:p>Title<text:s text:c="2"/></text:p></table:table-cell>'
+    '<table:table-cell office:value-type="float" office:value="3"/></table:table-row></table:table></office:document-content>',
+]  # fmt: skip
+_LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+AROUND_XLSX = {
+    "_rels/.rels": f'<Relationships><Relationship Id="r" Type="{_LINKS}/officeDocument" Target="xl/workbook.xml"/></Relationships>',
+    "xl/workbook.xml": f'<workbook xmlns:r="{_LINKS}"><sheets><sheet name="S" sheetId="1" r:id="s"/></sheets></workbook>',
+    "xl/_rels/workbook.xml.rels": f'<Relationships><Relationship Id="s" Type="{_LINKS}/worksheet" Target="worksheets/s.xml"/></Relationships>',
+    "xl/sharedStrings.xml": "<sst><si><t>Title</t></si></sst>",
+}
+AROUND_ODS = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<m/>"}

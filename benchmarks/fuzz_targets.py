@@ -1,7 +1,10 @@
 """What is fuzzed, and what must hold. A target raises when it does not."""
 
+import gzip
+import io
 import json
 import tempfile
+import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -61,13 +64,55 @@ def tables_and_mail(data: bytes) -> None:
         datetime.fromisoformat(date)
 
 
+def sheets(data: bytes) -> None:
+    """The input is the XML of a sheet, so that a mutation does not merely break the archive's checksum."""
+    _read(_workbook(data), "export.xlsx")
+
+
+def packed(data: bytes) -> None:
+    """The first byte picks a container for a table. Each further three overwrite one of its bytes, or cut it."""
+    content = bytearray(_containers()[sum(data[:1]) % len(_containers())])
+    for start in range(1, min(len(data), 30) - 2, 3):
+        place = int.from_bytes(data[start : start + 2]) % max(1, len(content))
+        content[place : None if data[start + 2] == 1 else place + 1] = data[start + 2 : start + 3]
+    _read(bytes(content), "export")
+
+
 TARGETS: dict[str, tuple[Callable[[bytes], None], list[str]]] = {
     "markdown": (markdown, fuzz_seeds.MARKDOWN),
     "jira-and-plain": (jira_and_plain, fuzz_seeds.JIRA_AND_PLAIN),
     "html": (html, fuzz_seeds.HTML),
     "records": (records, fuzz_seeds.RECORDS),
     "tables-and-mail": (tables_and_mail, fuzz_seeds.TABLES_AND_MAIL),
+    "sheets": (sheets, fuzz_seeds.SHEETS),
+    "packed": (packed, list("01234")),
 }
+
+
+def _zipped(members: dict[str, bytes | str]) -> bytes:
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, member in members.items():
+            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def _workbook(sheet: bytes) -> bytes:
+    if b"office:" in sheet:
+        return _zipped(fuzz_seeds.AROUND_ODS | {"content.xml": sheet})
+    return _zipped(fuzz_seeds.AROUND_XLSX | {"xl/worksheets/s.xml": sheet})
+
+
+@cache
+def _containers() -> list[bytes]:
+    import xlwt
+
+    table, old = fuzz_seeds.TABLES_AND_MAIL[0].encode(), xlwt.Workbook()
+    sheet = old.add_sheet("S")
+    for number, cell in enumerate(["Title", "Tabs", 1.5]):
+        sheet.write(number, 0, cell)
+    old.save(xls := io.BytesIO())
+    archive = _zipped({"a/b.csv": table, "c.csv.gz": (zipped := gzip.compress(table, mtime=0))})
+    return [zipped, archive, xls.getvalue(), *(_workbook(sheet.encode()) for sheet in fuzz_seeds.SHEETS)]
 
 
 def _text(data: bytes) -> str:

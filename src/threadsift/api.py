@@ -1,8 +1,8 @@
 """The calls that Python users and the commands go through. Each takes its command's options as keywords.
 
 All take those of `SourceOptions`: `state`, `since`, `limit`, `refresh`, `offline`, `title_column`, `body_column`,
-`date_order`, `encoding` and `include_private`. Messages go to the logger "threadsift", or to a `watcher`. A call
-imports what only it needs, so that none waits for another's libraries.
+`columns`, `date_order`, `encoding` and `include_private`. Messages go to the logger "threadsift", or to a `watcher`.
+A call imports what only it needs, so that none waits for another's libraries.
 """
 
 import os

@@ -165,7 +165,7 @@ def test_a_stray_cell_is_passed_over_or_refused(tmp_path):
     assert [(thread.title, thread.body) for thread in read(path)] == [("Tabs", "Add them.")]
     book.active["ZZ20000"] = "stray"
     book.save(path)
-    with pytest.raises(ThreadsiftError, match="column ZZ and row 20000"):
+    with pytest.raises(ThreadsiftError, match="row 20,000 and column 702"):
         list(read(path))
 
 
@@ -182,7 +182,7 @@ def failing_on_the_second(function):
 @pytest.mark.parametrize(
     ("owner", "name", "content", "line"),
     [
-        (json_threads, "record_thread", cases.as_json_lines({"title": "Odd"}), 2),
+        (json_threads, "translated", cases.as_json_lines({"title": "Odd"}), 2),
         (Row, "thread", cases.as_csv("Odd"), 3),
     ],
 )

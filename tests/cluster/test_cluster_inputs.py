@@ -232,14 +232,14 @@ def test_a_fault_of_ours_costs_one_thread_and_fails_the_command(
 
 
 def test_a_bad_piece_does_not_spoil_the_next_record(sharded, write, lines, monkeypatch):
-    monkeypatch.setattr("threadsift.sources.trackers.github.events.LooseComments.add", lambda *_: 1 / 0)
+    monkeypatch.setattr("threadsift.sources.parsing.loose.LooseComments.add_post", lambda *_: 1 / 0)
     piece = b'{"issue_url": "https://example.com/a/b/issues/1", "body": "+1"}\n'
     assert len(sharded(write([piece, *lines[:2]])).parts.splitlines()) == 2
 
 
 def test_warnings_about_written_threads_outlive_an_error(call, write, lines):
-    result = call("analyze", write([lines[0], b'{"title": "Odd", "n": %s}\n' % (b"7" * 5000), b"broken\n"]))
-    assert "record on line 2" in result.stderr
+    result = call("analyze", write([lines[0], '{"title": "Déjà vu à Noël"}\n'.encode("cp1252"), b"broken\n"]))
+    assert "is not UTF-8" in result.stderr
     assert "line 3" in result.stderr
 
 

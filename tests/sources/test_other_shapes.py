@@ -85,9 +85,16 @@ def test_a_private_comment_is_left_out_of_any_record(threads_of, tally, record, 
     assert tally.skips() == "1 private comment"
 
 
-@pytest.mark.parametrize("record", [{"id": 1, "wish": "Add tabs"}, {"id": 1, "ticket": {"subject": "Add tabs"}}])
-def test_text_under_an_unknown_key_is_not_lost_silently(threads_of, record):
-    with pytest.raises(ThreadsiftError, match="--body-column"):
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": 1, "zzz": "Add tabs"},
+        {"id": 1, "url": "https://a.example", "zzz": [{"yyy": "Please add tabs to the editor"}]},
+        {"title": "Our board", "description": "All ideas", "zzz": [{"yyy": "Please add tabs to the editor"}]},
+    ],
+)
+def test_an_unknown_shape_is_refused_by_its_keys(threads_of, record):
+    with pytest.raises(ThreadsiftError, match=r'"zzz".*--column'):
         threads_of([record])
 
 

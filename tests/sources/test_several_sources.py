@@ -1,3 +1,4 @@
+import gc
 import gzip
 import io
 import tracemalloc
@@ -14,8 +15,8 @@ def test_equal_ids_are_told_apart(write):
     paths = [write({"id": 1, "title": "Crash", "body": name}, name) for name in ("a.json", "b.json", "c/a.json")]
     assert [(thread.project, thread.id, thread.body) for thread in read(*paths)] == [
         (None, "1", "a.json"),
-        ("b.json", "1", "b.json"),
-        (str(paths[2]), "1", "c/a.json"),
+        (None, "b.json:1", "b.json"),
+        (None, f"{paths[2]}:1", "c/a.json"),
     ]
 
 
@@ -37,7 +38,7 @@ def test_a_folder_is_read_in_order_and_strangers_are_named(write, tally):
         write(content, f"all/{name}")
     folder = write({"title": "a"}, "all/page2.json").parent
     assert [thread.title for thread in read(folder, tally=tally)] == ["a", "b", "c"]
-    assert tally.summary() == "read 3 threads and 0 comments from 3 files; skipped 2 files."
+    assert tally.summary().startswith("read 3 threads and 0 comments from 3 files; skipped 2 files.")
     assert "logo.png" in tally.warnings[1]
 
 
@@ -54,7 +55,7 @@ def test_the_command_takes_hints_and_closes_with_a_count(monkeypatch, capsys, wr
     options = parser().parse_args(["analyze", "-", str(write("Title,Body\nZoom,Yes\n")), "--title-column", "wish"])
     assert [thread.title for thread in inputs_of(options).threads()] == ["Tabs", "Zoom"]
     output = capsys.readouterr()
-    assert output.err.endswith("threadsift: read 2 threads and 0 comments from 2 files; skipped 1 row with no text.\n")
+    assert '2 files; skipped 1 row with no text. Columns of standard input: title="Wish", id="No".' in output.err
     assert not output.out
 
 
@@ -70,6 +71,7 @@ def test_memory_does_not_grow_with_the_file(tmp_path, name):
         with (tmp_path / "export").open("w", newline="") as file:
             WRITERS[name](file, count)
         next(read(tmp_path / "export"))
+        gc.collect()
         tracemalloc.start()
         try:
             assert sum(1 for _ in read(tmp_path / "export")) == count
@@ -77,4 +79,5 @@ def test_memory_does_not_grow_with_the_file(tmp_path, name):
         finally:
             tracemalloc.stop()
 
-    assert peak(1800) < peak(600) + 300_000  # the extra threads are 600,000 bytes
+    # The extra threads are 600,000 bytes. Until 2,000, Python fills its own list of spare tuples.
+    assert peak(3200) < peak(2000) + 300_000

@@ -97,11 +97,9 @@ def test_our_format_is_lenient_where_the_meaning_is_plain(read_bytes):
         ("not json", "not valid JSON"),
         ("42", "must be a JSON object"),
         ('{"id": "2", "title": ["a"]}', '"title" must be text'),
-        ('{"id": "2", "comments": ["a"]}', '"comments" must be an object'),
         ('{"id": "2", "markup": "html"}', "markdown, jira, plain"),
         ('{"id": "2", "sentences": [{"part": 0, "start": 0}]}', "each sentence needs"),
-        ('{"id": "2", "comments": [{"text": "b"}]}', '"text" but no "body"'),
-        ('{"name": "a"}', "keys here are: name"),
+        ('{"name": "a"}', 'It has: "name"'),
         ('{"a":' * 100_000, "nested too deeply"),
     ],
     ids=lambda value: value[:30],
@@ -180,8 +178,8 @@ def test_records_stream_alike_wherever_the_buffer_ends(values, size, layout):
     }[layout]
     chunks = (text[start : start + size] for start in range(0, len(text), size))
     found = list(json_records(Cursor(chunks, Origin("test", None, "test", Run(Hints(), Tally())))))
-    assert [record for _, record in found] == records
-    assert layout != "lines" or [line for line, _ in found] == list(range(1, len(records) + 1))
+    assert [record for _, record, _ in found] == records
+    assert layout != "lines" or [line for line, _, _ in found] == list(range(1, len(records) + 1))
 
 
 @pytest.mark.parametrize(

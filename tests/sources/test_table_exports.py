@@ -108,7 +108,7 @@ def test_jira_in_a_language_that_we_have_no_names_for(threads_of, tally):
     )
     assert (thread.id, thread.title, thread.body) == ("APP-1", "Export", "We would like to export our notes")
     assert thread.comments[0].body == "Yes"
-    assert '"Fff"' in tally.warnings[0]
+    assert 'body="Fff"' in tally.summary()
 
 
 JIRA_EXCEL = """<html><body><table><tr><td>Summary</td></tr></table><table id="issuetable"><tr>
@@ -175,11 +175,8 @@ def test_the_whole_column_tells_the_order_of_day_and_month(threads_of, tally, la
 UNCLEAR = "Ask,Our answer\nPlease add tabs to the editor,We will look at it next year\n"
 
 
-def test_unclear_columns_are_listed_and_can_be_named(threads_of):
-    with pytest.raises(
-        ThreadsiftError, match=r""""Ask", "Our answer".*--title-column Ask --body-column 'Our answer'"""
-    ):
-        threads_of(UNCLEAR, "a.csv")
+def test_unclear_columns_can_be_named(threads_of):
+    assert threads_of(UNCLEAR, "a.csv")[0].comments == (Post(body="We will look at it next year"),)
     (thread,) = threads_of(UNCLEAR, body_column="ask")
     assert (thread.title, thread.body) == (None, "Please add tabs to the editor")
     with pytest.raises(ThreadsiftError, match=r"no column 'Wish'.*Our answer"):
@@ -190,21 +187,19 @@ def test_unclear_columns_are_listed_and_can_be_named(threads_of):
     ("content", "cause"),
     [
         ('Title,Body\na,b\nc,"cut\nsho', "line 3.*cut short"),
-        ("Title,Body,State\na,b,open\nc,d", "line 3.*cut short"),
         ("Title,Body\na,b\nc,one, two\n", "line 3.*3 cells"),
-        ("Feedback,Message\nPlease add some tabs,Thanks for writing in\n", "several columns"),
-        ("a,b\n1,2\n", "no column is plainly"),
+        ("a,b\n1,2\n", "no column or key is plainly"),
         (JIRA_EXCEL[:-90], "line 5.*cut short"),
         (workbook(Issues=ROWS)[:-40], "cut short or damaged"),
     ],
-    ids=range(7),
+    ids=range(5),
 )
 def test_a_bad_table_is_refused(threads_of, content, cause):
     with pytest.raises(ThreadsiftError, match=cause):
         threads_of(content, "a.csv")
 
 
-def test_each_sheet_is_a_project(threads_of, tally):
-    threads = threads_of(workbook(Web=ROWS[:2], Sums=[["a", "b"], ["1", "2"]], Phone=ROWS[:2]))
-    assert [(thread.project, thread.id) for thread in threads] == [("Web", "1"), ("Phone", "1")]
+def test_sheets_are_one_project(threads_of, tally):
+    threads = threads_of(workbook(Web=ROWS[:2], Sums=[["a", "b"], ["1", "2"]], May=[ROWS[0], ["1", *ROWS[2][1:]]]))
+    assert [(thread.project, thread.id) for thread in threads] == [(None, "1"), (None, "May:1")]
     assert "sheet 'Sums'" in tally.warnings[0]

@@ -14,7 +14,7 @@ from threadsift.core.errors import SourceError
 from threadsift.core.threads import Thread
 from threadsift.sources.formats.json_cursor import Cursor
 from threadsift.sources.formats.json_records import json_records
-from threadsift.sources.formats.json_threads import record_thread
+from threadsift.sources.formats.json_threads import threads_alone
 from threadsift.sources.parsing.decoding import encoding_of, is_wide
 from threadsift.sources.reading import NotAnExportError, Origin
 
@@ -137,11 +137,10 @@ def _check_format(file: Place, lines: list[bytes]) -> None:
 def _threads_in(line: str, number: int, origin: Origin) -> Iterator[Thread]:
     cursor = Cursor(iter([line.rstrip("\r\n")]), origin)
     cursor.line = number
-    for _, record in json_records(cursor):
+    for record in json_records(cursor):
         with on_its_own(origin, f"line {number}"):
-            thread = record_thread(record, origin)
-        if thread:
-            yield thread
+            threads = threads_alone(record, origin)
+        yield from threads
 
 
 def _digest(lines: list[bytes]) -> str:

@@ -13,7 +13,8 @@ from threadsift.cluster.places import Place
 from threadsift.cluster.shards import Cut, Shard, on_its_own
 from threadsift.core.errors import SourceError
 from threadsift.core.threads import Thread
-from threadsift.sources.formats.parquet import damaged_parquet, open_parquet, row_thread, rows_of
+from threadsift.sources.formats.json_threads import threads_alone
+from threadsift.sources.formats.parquet import damaged_parquet, open_parquet, records_of, rows_of
 from threadsift.sources.reading import Origin
 
 _TAIL_BYTES = 1 << 20
@@ -43,11 +44,13 @@ class Rows:
         for number, row in self._rows_of(shard):
             try:
                 with on_its_own(origin, f"row {number}"):
-                    thread = row_thread(row, number, origin)
+                    threads = [
+                        each for found in records_of(row, number, origin) for each in threads_alone(found, origin)
+                    ]
             except SourceError as error:
                 problems.append(str(error))
             else:
-                yield from [thread] if thread else []
+                yield from threads
 
     def _rows_of(self, shard: RowShard) -> Iterator[tuple[int, Any]]:
         group = bisect_right(self._group_starts, shard.first) - 1

@@ -24,10 +24,8 @@ def with_corrections(newer: Analysis, corrected: Analysis | None, say: Callable[
     parts = {s.part for s in corrected.sentences if _is_corrected(s)}
     parts -= {s.part for s in newer.sentences if _is_corrected(s)}
     kept = {part for part in parts if corrected.text_of(part) == newer.text_of(part)}
-    if kept != parts:
-        say(
-            f"Thread {newer.id} has a newer copy in which a corrected post reads differently. That post is judged anew."
-        )
+    but = ", but for a post that now reads differently. That post is judged anew" if kept != parts else ""
+    say(f"Thread {newer.id} has a newer copy. Its edits are kept{but}.")
     sentences = [s for s in newer.sentences if s.part not in kept] + [s for s in corrected.sentences if s.part in kept]
     return replace(newer, sentences=tuple(sentences))
 

@@ -1,16 +1,19 @@
 """Makes one stream of the threads of several files: no thread twice, and no two under one name."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from itertools import chain, islice
 
 from threadsift.core.corrections import has_corrections, has_labels
 from threadsift.core.errors import SourceError
+from threadsift.core.plurals import counted
 from threadsift.core.threads import Analysis, Thread
 from threadsift.sources.formats.mail.conversations import Mail
 from threadsift.sources.parsing.fields import stable_id
+from threadsift.sources.parsing.loose import LooseComments
 from threadsift.sources.parsing.spool import Spool, spool
 from threadsift.sources.reading import Origin, Run, Skip
-from threadsift.sources.trackers.github.events import LooseComments
 
 Found = tuple[Origin, Thread]
 
@@ -22,19 +25,21 @@ class _Entry:
     origin: Origin
     url: str | None
     likeness: int
-    places: list[int]
+    copies: list[tuple[Origin, int]]
     file: str | None  # what tells it apart, if an earlier file has another thread with its project and id
 
 
 def combined(found: Iterator[Found], run: Run) -> Iterator[Thread]:
     """One file streams. Several are read to the end first, since the last may hold a newer copy of any thread."""
-    found = ((origin, with_id(thread)) for origin, thread in _with_collected(found, run))
-    if run.is_one_file:
-        yield from (thread for _, thread in found)
-    else:
-        yield from _merged(found, run)
+    found = ((origin, _completed(thread, origin)) for origin, thread in _with_collected(found, run))
+    first = list(islice(found, 1))
+    yield from (thread for _, thread in chain(first, found)) if run.streams else _merged(chain(first, found), run)
     if loose := run.collectors.get(LooseComments):
-        loose.count_the_rest(run.tally)
+        yield from loose.the_rest(run.tally)
+
+
+def _completed(thread: Thread, origin: Origin) -> Thread:
+    return with_id(replace(thread, source=origin.file_name) if origin.file_name and not thread.source else thread)
 
 
 def with_id(thread: Thread) -> Thread:
@@ -57,7 +62,7 @@ def _with_collected(found: Iterator[Found], run: Run) -> Iterator[Found]:
 
 
 def _collected(kind: type, run: Run) -> Iterator[Found]:
-    origin = Origin(kind.__name__.lower(), None, kind.__name__.lower(), run)
+    origin = replace(run.collected_from[kind] or Origin("", None, "", run))  # a copy, so that it is unlike any file
     return ((origin, thread) for thread in run.collectors[kind].threads(run.tally))
 
 
@@ -73,26 +78,29 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
                 likeness = hash((thread.title, None if thread.project and thread.title else thread.body))
                 others = [entry for entry in namesakes if entry.origin is not origin]
                 if same := next((entry for entry in others if _is_same(entry, thread.url, likeness)), None):
-                    same.places.append(held.add(thread))
+                    same.copies.append((origin, held.add(thread)))
                     run.tally.skip(Skip.REPEAT)
                     continue
-                entries.append(_Entry(origin, thread.url, likeness, [held.add(thread)], _telling_name(origin, others)))
+                copies = [(origin, held.add(thread))]
+                entries.append(_Entry(origin, thread.url, likeness, copies, _telling_name(origin, others)))
                 if len(others) == len(namesakes):
                     namesakes.append(entries[-1])
         except Exception as error:
             failure = error  # what was read before it still comes out
         loose = run.collectors.get(LooseComments)
+        choices: Counter[tuple[str, str]] = Counter()
         for entry in entries:
-            thread, *older = _newest_first(entry, held, run.hints.labels_first)
-            thread = _completed(thread, older)
+            thread, edited = _newest(entry, held, run.hints.labels_first, choices)
             thread = loose.joined_to(thread, run.tally) if loose else thread
-            if entry.file:
-                project = f"{thread.project} ({entry.file})" if thread.project else entry.file
-                thread = replace(thread, project=project)
-            for copy in reversed(older):
-                if isinstance(copy, Analysis) and has_corrections(copy):
-                    run.tally.outdated[thread.project, thread.id] = copy
+            if entry.file and thread.project:
+                thread = replace(thread, project=f"{thread.project} ({entry.file})")
+            elif entry.file:  # a project of its own would part its demand from the others'
+                thread = replace(thread, id=f"{entry.file}:{thread.id}")
+            if edited:
+                run.tally.outdated[thread.project, thread.id] = edited
             yield thread
+    for (used, other), count in choices.items():
+        run.tally.warnings.append(f"took {counted(count, 'thread')} from {used}, as newer than the copies in {other}.")
     if failure:
         raise failure
 
@@ -100,32 +108,44 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
 def _telling_name(origin: Origin, namesakes: list[_Entry]) -> str | None:
     if not namesakes:
         return None
-    return (
-        origin.name if any(entry.origin.short_name == origin.short_name for entry in namesakes) else origin.short_name
-    )
+    if all(entry.origin.short_name != origin.short_name for entry in namesakes):
+        return origin.short_name
+    is_told_by_its_sheet = all(entry.origin.sheet != origin.sheet for entry in namesakes)
+    return origin.sheet if origin.sheet and is_told_by_its_sheet else origin.name
 
 
 def _is_same(entry: _Entry, url: str | None, likeness: int) -> bool:
     return entry.url == url if entry.url and url else entry.likeness == likeness
 
 
-def _newest_first(entry: _Entry, held: Spool, labels_first: bool) -> list[Thread]:
-    copies: list[Thread] = sorted(
-        map(held.get, entry.places),
-        key=lambda copy: (copy.updated_at or "", isinstance(copy, Analysis), len(copy.comments)),
-        reverse=True,
-    )
+def _newest(
+    entry: _Entry, held: Spool, labels_first: bool, choices: Counter[tuple[str, str]]
+) -> tuple[Thread, Analysis | None]:
+    """The newest copy, with what it lacks taken from the others; and an older one that a person corrected."""
+    named = sorted(((origin.name, held.get(place)) for origin, place in reversed(entry.copies)), key=_age, reverse=True)
     if labels_first:
-        copies.sort(key=lambda copy: (has_corrections(copy), has_labels(copy)), reverse=True)
-    return copies
-
-
-def _completed(thread: Thread, others: list[Thread]) -> Thread:
-    """With what it lacks taken from the other copies."""
-    for older in others:
+        named.sort(key=lambda pair: (has_corrections(pair[1]), has_labels(pair[1])), reverse=True)
+    copies: list[Thread] = [copy for _, copy in named]
+    thread = copies[0]
+    edited = None
+    if not labels_first:
+        choices.update((named[0][0], name) for name, copy in named[1:] if _facts(copy) != _facts(thread))
+        edited = next((copy for copy in copies[1:] if isinstance(copy, Analysis) and has_corrections(copy)), None)
+    for older in copies[1:]:
         # Sentences count in the text that they came with, and a reopened thread has no closing date.
         if older.markup == thread.markup and not thread.sentences:
             names = {field.name for field in fields(Thread)} - {"closed_at", "state_reason", "sentences", "labels"}
             lacking = {name: getattr(older, name) for name in names if getattr(thread, name) in (None, ())}
             thread = replace(thread, **lacking)
-    return thread
+    return thread, edited
+
+
+def _age(named: tuple[str, Thread]) -> tuple[object, ...]:
+    """With no date to go by: comments and votes add up, and threads get closed. Among equals, the later file wins."""
+    copy = named[1]
+    grown = len(copy.comments), copy.reactions or 0, bool(copy.is_closed)
+    return copy.updated_at or "", *grown, has_corrections(copy), isinstance(copy, Analysis)
+
+
+def _facts(thread: Thread) -> tuple[object, ...]:
+    return thread.title, thread.body, thread.state, thread.reactions, len(thread.comments)

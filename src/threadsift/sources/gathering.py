@@ -6,7 +6,7 @@ from itertools import chain
 
 from threadsift.core.threads import Thread
 from threadsift.sources.combining import Found, combined
-from threadsift.sources.files import holds_files, read_path
+from threadsift.sources.files import read_path
 from threadsift.sources.reading import Hints, Run, Tally
 from threadsift.sources.selection import Selection, selected
 from threadsift.sources.syncing import Sync, is_live
@@ -15,7 +15,8 @@ from threadsift.sources.syncing import Sync, is_live
 def read_sources(
     sources: Sequence[str | os.PathLike[str]], hints: Hints, tally: Tally, selection: Selection, sync: Sync
 ) -> Iterator[Thread]:
-    run = Run(hints, tally, is_one_file=len(sources) == 1 and not holds_files(sources[0]))
+    is_one_file = len(sources) == 1 and not os.path.isdir(sources[0])  # noqa: PTH112 (Path.is_dir raises on a long URL)
+    run = Run(hints, tally, is_one_file=is_one_file, streams=is_one_file)
     found = chain(*(_opened(source, run, selection, sync) for source in sources))
     return _counted(selected(combined(found, run), selection, tally), tally)
 

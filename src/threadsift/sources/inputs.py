@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import UTC, date, datetime, timedelta
@@ -44,6 +44,7 @@ class SourceOptions(TypedDict, total=False):
     offline: bool
     title_column: str | None
     body_column: str | None
+    columns: Mapping[str, str | Sequence[str]] | None
     date_order: DateOrder | None
     encoding: str | None
     include_private: bool
@@ -61,6 +62,7 @@ class Inputs:
     offline: bool = False
     title_column: str | None = None
     body_column: str | None = None
+    columns: Mapping[str, str | Sequence[str]] | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
     include_private: bool = False
@@ -89,6 +91,7 @@ class Inputs:
         return Hints(
             title_column=self.title_column,
             body_column=self.body_column,
+            columns=dict(self.columns or {}),
             date_order=self.date_order,
             encoding=self.encoding,
             include_private=self.include_private,

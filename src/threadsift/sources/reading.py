@@ -3,11 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import Enum
+from enum import Enum, IntEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -17,6 +18,13 @@ from threadsift.core.records import RecordError
 from threadsift.core.threads import Analysis, Thread
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
+
+COLUMN_FIELDS = (
+    "title", "body", "id", "project", "author", "url", "status", "resolution", "type", "labels", "components",
+    "milestone", "duplicate_of", "pull_request", "votes", "rating", "created", "updated", "closed", "comment", "reply",
+    "comment_author", "comment_date", "comment_votes", "private", "private_note", "unused",
+)  # fmt: skip
+_MOST_LAYOUTS = 3
 
 
 class NotAnExportError(SourceError):
@@ -29,14 +37,28 @@ class Hints:
 
     title_column: str | None = None
     body_column: str | None = None
+    columns: Mapping[str, str | Sequence[str]] = field(default_factory=dict, hash=False)  # by field; "" for none
     date_order: DateOrder | None = None
     encoding: str | None = None
     include_private: bool = False  # read what the source marks hidden, confidential or restricted
     labels_first: bool = False  # of a thread's copies, a corrected or labelled one beats a newer one
 
-    @property
-    def names_columns(self) -> bool:
-        return bool(self.title_column or self.body_column)
+    def __post_init__(self) -> None:
+        if unknown := [word for word in self.columns if word not in COLUMN_FIELDS]:
+            raise ValueError(f"{unknown[0]!r} is no field. The fields are: {', '.join(COLUMN_FIELDS)}")
+
+    @cached_property
+    def named_columns(self) -> dict[str, Sequence[str]]:
+        texts = {word: name for word, name in (("title", self.title_column), ("body", self.body_column)) if name}
+        return {word: [name] if isinstance(name, str) else name for word, name in {**texts, **self.columns}.items()}
+
+
+class Standing(IntEnum):
+    """How sure it is that a file or a sheet holds threads."""
+
+    GUESSED = 0  # any text, or a table with no known name
+    THIN = 1  # descriptions, and nothing that posts have
+    SURE = 2
 
 
 class Skip(Enum):
@@ -54,8 +76,12 @@ class Skip(Enum):
     STRAY_COMMENT = "comment without its thread", "comments without their thread"
     STORE_REPLY = "reply to a review", "replies to reviews"
     NO_TEXT = "row with no text", "rows with no text"
+    EMPTY = "post with no text", "posts with no text"
+    FOOTER = "footer", "footers"
+    OTHER_RECORD = "record that is no thread", "records that are no threads"
     BAD_RECORD = "bad record", "bad records"
     REPEAT = "repeat", "repeats"
+    SHEET = "sheet", "sheets"
     FILE = "file", "files"
 
 
@@ -74,6 +100,7 @@ class Tally:
     votes_as_of: datetime | None = None  # when the oldest votes of live sources' open threads were read
     empty_sources: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    layouts: dict[str, str] = field(default_factory=dict)  # by table, which column became what
     outdated: dict[tuple[str | None, str], Analysis] = field(default_factory=dict)  # corrected, but a newer copy came
     include_private: bool = False
 
@@ -107,7 +134,9 @@ class Tally:
         line = f"read {threads} and {comments}{files}; skipped {self.skips() or 'nothing'}."
         if self.absent_comments > 0:
             line += f" The export lacks {counted(self.absent_comments, 'comment', 'comments')} that the tracker has."
-        return " ".join([line, *self.remarks()])
+        tables = {account: name for name, account in reversed(self.layouts.items())}
+        columns = [f"Columns{f' of {name}' * (len(tables) > 1)}: {said}." for said, name in reversed(tables.items())]
+        return " ".join([line, *self.remarks(), *columns[:_MOST_LAYOUTS]])
 
 
 class Collector(Protocol):
@@ -124,8 +153,11 @@ class Run:
     hints: Hints
     tally: Tally
     is_one_file: bool = True
+    streams: bool = True  # until a reader finds that a thread's parts or copies may lie further on
     pieces: int = 0  # how often a collector was asked for
     collectors: dict[type, Any] = field(default_factory=dict)
+    reading: "Origin | None" = None  # the file or folder that the user named
+    collected_from: dict[type, "Origin | None"] = field(default_factory=dict)  # the source of its first piece
 
     def __post_init__(self) -> None:
         self.tally.include_private = self.hints.include_private
@@ -133,6 +165,7 @@ class Run:
     def collector(self, kind: type[_Collector]) -> _Collector:
         self.pieces += 1
         if kind not in self.collectors:
+            self.collected_from[kind] = self.reading
             self.collectors[kind] = kind()
         found: _Collector = self.collectors[kind]
         return found
@@ -146,6 +179,14 @@ class Origin:
     path: Path | None  # None for standard input
     short_name: str  # its path within the folder that the user named, or else its own name
     run: Run
+    sheet: str | None = None
+    standing: list[Standing] = field(default_factory=list, compare=False)  # a reader with doubts adds them
+    occurrences: Counter[str] = field(default_factory=Counter, compare=False)  # of the ids made for nameless rows
+
+    @property
+    def file_name(self) -> str | None:
+        """None for a live tracker."""
+        return self.short_name if self.path or self.short_name != self.name else None
 
     @property
     def suffix(self) -> str:

@@ -1,15 +1,27 @@
 """The arguments that say what to read. `sources.inputs` acts on them."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from datetime import datetime
+from typing import Any
 
 from threadsift.sources.inputs import moment_meant
+from threadsift.sources.reading import COLUMN_FIELDS
 
 _SOURCE = (
     "owner/repo on GitHub; the URL of a project or an issue on GitHub, GitLab, Jira, Bugzilla or Discourse; an export "
-    "from these or Slack, a mail archive, any table, JSON Lines, a text file, or a folder; - for standard input"
+    "from these, a chat or an idea board, a mail archive, any table, JSON Lines, a text file, or a folder; "
+    "- for standard input"
 )
+
+
+class _Columns(Action):
+    def __call__(self, parser: ArgumentParser, options: Namespace, text: Any, flag: str | None = None) -> None:
+        word, equals, name = text.partition("=")
+        if not equals or (word := word.strip().lower().replace("-", "_")) not in COLUMN_FIELDS:
+            raise ArgumentError(self, f"{text!r} is not FIELD=NAME with one of: {', '.join(COLUMN_FIELDS)}")
+        options.columns = options.columns or {}
+        options.columns.setdefault(word, []).append(name)
 
 
 def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
@@ -29,8 +41,15 @@ def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
     live.add_argument("--refresh", action="store_true", help="fetch everything again, and drop deleted threads")
     live.add_argument("--offline", action="store_true", help="read what is stored, and send no request")
     hints = parser.add_argument_group("for files that leave it open")
-    hints.add_argument("--title-column", metavar="NAME", help="the table's column that holds the titles")
-    hints.add_argument("--body-column", metavar="NAME", help="the table's column that holds the text")
+    hints.add_argument(
+        "--column",
+        dest="columns",
+        action=_Columns,
+        metavar="FIELD=NAME",
+        help=f"the column or key that holds a field; may be repeated. Fields: {', '.join(COLUMN_FIELDS)}",
+    )
+    hints.add_argument("--title-column", metavar="NAME", help="short for --column title=NAME")
+    hints.add_argument("--body-column", metavar="NAME", help="short for --column body=NAME")
     hints.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="how a table's 03/04/25 is meant")
     hints.add_argument("--encoding", metavar="NAME", type=_encoding, help="of a file that is not Unicode, as cp1250")
 

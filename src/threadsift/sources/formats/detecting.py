@@ -27,7 +27,7 @@ _JSON = re.compile(
 )
 _PROLOGUE = r"\s*+(?:(?:<\?.*?\?>|<!--.*?-->)\s*+)*+"
 _HTML = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|meta|body|table)\b", re.IGNORECASE | re.DOTALL)
-_XML = re.compile(rf"\s*+<\?xml|{_PROLOGUE}<(?:!DOCTYPE|rss|bugzilla)\b", re.DOTALL)
+_XML = re.compile(rf"\s*+<\?xml|{_PROLOGUE}<(?:!DOCTYPE|rss|bugzilla|issues|tickets)\b", re.DOTALL)
 _GH_LISTING = re.compile(r"\d+\t(?:open|closed)\t", re.IGNORECASE)
 
 

@@ -8,7 +8,7 @@ from threadsift.core.labels import Markup
 from threadsift.core.limits import LARGEST_RECORD_CHARACTERS
 from threadsift.core.threads import Thread
 from threadsift.sources.parsing.decoding import Text
-from threadsift.sources.reading import Origin
+from threadsift.sources.reading import Origin, Standing
 from threadsift.text.templates import is_section_name
 
 _TITLE = re.compile(r"\s*+(?:# ++(?P<hashed>.++)|(?P<underlined>.++)\n={3,}+ *+$)\n*+", re.MULTILINE)
@@ -28,4 +28,5 @@ def read_document(text: Text, origin: Origin) -> Iterator[Thread]:
     if (heading := _TITLE.match(body)) and not is_section_name(words := heading["hashed"] or heading["underlined"]):
         title, body = words.strip(), body[heading.end() :]
     markup = Markup.PLAIN if origin.suffix in (".txt", ".text") else Markup.MARKDOWN
+    origin.standing.append(Standing.GUESSED)
     yield Thread(id=origin.short_name, title=title, body=body, markup=markup)

@@ -1,87 +1,98 @@
-"""Tells which tracker wrote a JSON record, and has it translated."""
+"""Tells which tracker, chat or board wrote a JSON record, and has it translated."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from threadsift.core.errors import SourceError
 from threadsift.core.records import RecordError
 from threadsift.core.threads import Thread
-from threadsift.sources.formats import slack
+from threadsift.sources.formats import boards
+from threadsift.sources.formats.chats import discord, slack, telegram
 from threadsift.sources.formats.json_cursor import Cursor
-from threadsift.sources.formats.json_records import json_records
-from threadsift.sources.formats.reviews import flat_review
-from threadsift.sources.formats.tables.flat_records import flat_thread, has_foreign_text
+from threadsift.sources.formats.json_records import Found, Wrapper, json_records
+from threadsift.sources.formats.own_format import is_own
+from threadsift.sources.formats.tables.flat_records import Item, read_records
 from threadsift.sources.parsing.decoding import Text
-from threadsift.sources.parsing.fields import Record, at, records_at
+from threadsift.sources.parsing.fields import Record, at, is_private, text_at
 from threadsift.sources.reading import NotAnExportError, Origin, Skip
-from threadsift.sources.trackers.discourse import export as discourse
-from threadsift.sources.trackers.github import events, graphql
-from threadsift.sources.trackers.gitlab import export as gitlab
-from threadsift.sources.trackers.registry import service_that_wrote
+from threadsift.sources.trackers import registry
 
 _KEYS_OF_A_REFUSAL = {"message", "documentation_url", "status", "error", "errors", "errorMessages", "error_type"}
 _KEYS_OF_A_REFUSAL |= {"code", "documentation", "data", "ok", "warningMessages"}
+# A backup also has milestones, releases, repositories, labels and people.
+_KEYS_OF_NO_THREAD = {"open_issues", "tag_name", "stargazers_count", "diff_hunk", "followers_url", "text_color"}
+_ADDRESS_OF_NO_THREAD = re.compile(r"/(?:labels/[^/]+|milestones?/\d+|hooks/\d+)$")
 
 
-class _UnknownRecordError(RecordError):
+class _NoObjectError(RecordError):
     pass
 
 
 def read_json_threads(text: Text, origin: Origin) -> Iterator[Thread]:
-    for count, (line, value) in enumerate(json_records(Cursor(text.chunks, origin)), start=1):
-        thread = None
+    return record_threads(json_records(Cursor(text.chunks, origin)), origin)
+
+
+def record_threads(records: Iterable[Found], origin: Origin, unit: str = "line") -> Iterator[Thread]:
+    return read_records(_items(records, origin, unit), origin)
+
+
+def threads_alone(found: Found, origin: Origin) -> list[Thread]:
+    """Of one record, with no others to tell its columns by. A fault in it is left to the caller."""
+    line, record, wrapper = found
+    return list(read_records(((line, item) for item in translated(record, wrapper, origin)), origin))
+
+
+def _items(records: Iterable[Found], origin: Origin, unit: str) -> Iterator[Item]:
+    for count, (line, value, wrapper) in enumerate(records, start=1):
+        found: list[Record | Thread] = []
         try:
-            with origin.translating(line):
-                thread = record_thread(value, origin)
+            with origin.translating(line, unit):
+                found = translated(value, wrapper, origin)
         except RecordError as error:
-            is_foreign = count == 1 and isinstance(error, _UnknownRecordError)
-            message = f"{origin.name}, line {line} (record {count}): {error}."
-            raise (NotAnExportError if is_foreign else SourceError)(message) from None
-        if thread:
-            yield thread
+            message = f"{origin.name}, {unit} {line}{f' (record {count})' if count != line else ''}: {error}."
+            raise (NotAnExportError if count == 1 and type(error) is _NoObjectError else SourceError)(message) from None
+        yield from ((line, item) for item in found)
 
 
-def record_thread(record: Any, origin: Origin) -> Thread | None:
-    """None for a record that is left out, or kept to be joined to others."""
-    run, tally = origin.run, origin.run.tally
+def translated(record: Any, wrapper: Wrapper, origin: Origin) -> list[Record | Thread]:
+    """Threads, or records to be read as rows. Nothing for one that is left out, or kept to be joined to others."""
     if not isinstance(record, dict):
-        raise _UnknownRecordError('each thread must be a JSON object, such as {"id": "1", "title": "..."}')
-    if events.is_event(record):
-        run.collector(events.Webhooks).add(record, tally)
-    elif events.is_loose_comment(record):
-        run.collector(events.LooseComments).add(record)
-    elif discourse.is_further_page(record):
-        for topic, number, post in discourse.further_posts(record, tally):
-            run.collector(events.LooseComments).add_post((None, topic), number, post)
-    elif slack.is_slack(record, origin):
-        run.collector(slack.Slack).add(record, origin)
-    elif gitlab.is_note(record):
-        tally.skip(Skip.STRAY_COMMENT)
-    elif "title" not in record and isinstance(inner := record.get("issue") or record.get("discussion"), dict):
-        return record_thread(
-            inner | ({"comments": record["comments"]} if records_at(record, "comments") else {}), origin
-        )
-    elif "body" not in record and at(content := record.get("content"), "title"):  # an item of a GitHub project
-        return record_thread({"__typename": at(content, "type")} | record["content"], origin)
-    elif review := flat_review(record):
-        return flat_thread(review, origin)
-    elif service := service_that_wrote(record):
-        return service.thread_of(record, tally)
+        raise _NoObjectError('each thread must be a JSON object, such as {"id": "1", "title": "..."}')
+    run, tally = origin.run, origin.run.tally
+    if (
+        registry.collect(record, run)
+        or slack.collect(record, origin)
+        or discord.collect(record, wrapper.members, origin)
+        or telegram.collect(record, wrapper.members, origin, is_one_of_many=wrapper.depth > 0)
+    ):
+        return []
+    record = registry.unwrapped(record)
+    if _is_no_thread(record):
+        tally.skip(Skip.OTHER_RECORD)
+        return []
+    if (flat := boards.flat_records(record, run)) is not None:
+        return list(flat)
+    if service := registry.service_that_wrote(record):
+        thread = service.thread_of(record, tally)
+    elif not is_own(record, run.hints):
+        _check_for_a_refusal(record)
+        return [record]
+    elif is_private(record) and tally.withholds(Skip.PRIVATE_THREAD):
+        thread = None
     else:
-        return _plain_thread(record, origin)
-    return None
+        thread = registry.own_thread(record, tally)
+    return [thread] if thread else []
 
 
-def _plain_thread(record: Record, origin: Origin) -> Thread | None:
+def _is_no_thread(record: Record) -> bool:
+    is_label = "color" in record and "name" in record and len(record) < 9 and "status" not in record
+    is_elsewhere = _ADDRESS_OF_NO_THREAD.search(text_at(record, "web_url") or text_at(record, "url") or "")
+    return is_label or not _KEYS_OF_NO_THREAD.isdisjoint(record) or bool(is_elsewhere and "body" not in record)
+
+
+def _check_for_a_refusal(record: Record) -> None:
     if record.keys() <= _KEYS_OF_A_REFUSAL and (len(record) > 1 or "errors" in record) and not at(record, "data"):
         said = record.get("message") or record.get("errorMessages") or record.get("errors") or record.get("error")
         if said and record.keys() != {"message", "status"}:
             raise RecordError(f"this is a server's refusal, not an export ({said!s:.200}). Fetch it again")
-    if has_foreign_text(record, origin.run.hints):
-        return flat_thread(record, origin)
-    if not graphql.has_known_keys(record):
-        raise _UnknownRecordError(
-            f'a thread has "title" and "body", but the keys here are: {", ".join(list(record)[:12])}. '
-            "Name the keys that hold its text with --title-column and --body-column"
-        )
-    return graphql.node_thread(record, origin.run.tally)

@@ -7,11 +7,9 @@ from decimal import Decimal
 from typing import IO, Any
 
 from threadsift.core.errors import SourceError
-from threadsift.core.records import RecordError
 from threadsift.core.threads import Thread
-from threadsift.sources.formats.json_threads import record_thread
-from threadsift.sources.formats.tables.flat_records import flat_thread
-from threadsift.sources.parsing.words import folded
+from threadsift.sources.formats.json_records import NO_WRAPPER, Found
+from threadsift.sources.formats.json_threads import record_threads
 from threadsift.sources.reading import Origin
 
 PARQUET_MARK = b"PAR1"
@@ -25,12 +23,8 @@ def read_parquet(file: IO[bytes], origin: Origin) -> Iterator[Thread]:
         cure = 'In a clone of threadsift, run: pip install ".[ray]"'
         raise SourceError(f"{origin.name} is Parquet, which needs threadsift's ray extra. {cure}") from None
     try:
-        for number, row in enumerate(rows_of(open_parquet(file)), start=1):
-            thread = None
-            with origin.translating(number, "row"):
-                thread = row_thread(row, number, origin)
-            if thread:
-                yield thread
+        rows = enumerate(rows_of(open_parquet(file)), start=1)
+        yield from record_threads((found for n, row in rows for found in records_of(row, n, origin)), origin, "row")
     except (ArrowException, OSError):
         raise SourceError(damaged_parquet(origin.name)) from None
 
@@ -53,23 +47,19 @@ def rows_of(parquet: Any, first_group: int = 0) -> Iterator[Any]:
             yield from (batch.slice(index, 1) for index in range(len(batch)))
 
 
-def row_thread(row: Any, number: int, origin: Origin) -> Thread | None:
+def records_of(row: Any, number: int, origin: Origin) -> list[Found]:
     try:
         record = _as_json(row.to_pylist(maps_as_pydicts="strict")[0])
     except (ValueError, OverflowError, KeyError) as error:
         raise SourceError(f"{origin.name}, row {number}: a value is unreadable ({error}). Mend or remove it.") from None
-    if not record:
-        return None
-    read = record_thread
-    if not any(kind.num_fields for kind in row.schema.types):  # a plain table, where an empty cell still has its column
-        record = dict.fromkeys(row.schema.names) | record
-        texts = {folded(column.name) for column in row.schema if "string" in str(column.type)}
-        if "labels" in texts and "comments" not in texts:  # as in CSV
-            read = flat_thread
-    try:
-        return read(record, origin)
-    except RecordError as error:
-        raise SourceError(f"{origin.name}, row {number}: {error}.") from None
+    # In a plain table, an empty cell still has its column.
+    is_plain = not any(kind.num_fields for kind in row.schema.types)
+    empty = {column.name: "" if _is_labels_as_text(column) else None for column in row.schema if is_plain}
+    return [(number, empty | record, NO_WRAPPER)] if record else []
+
+
+def _is_labels_as_text(column: Any) -> bool:
+    return bool(column.name.lower() == "labels" and "string" in str(column.type))
 
 
 def _as_json(value: Any) -> Any:

@@ -1,18 +1,23 @@
-"""Streams the threads of Jira's and Bugzilla's XML. Nothing is ever fetched, and no entity is expanded."""
+"""Streams the threads of trackers' XML. Nothing is ever fetched, and no entity is expanded."""
 
 import re
 from collections.abc import Iterator
 from html.entities import html5
-from typing import NoReturn
+from typing import Any, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from threadsift.core.records import RecordError
 from threadsift.core.threads import Thread
+from threadsift.sources.formats.tables.flat_records import Item, read_records
 from threadsift.sources.parsing.decoding import Text
+from threadsift.sources.parsing.fields import Record
 from threadsift.sources.reading import NotAnExportError, Origin
 from threadsift.sources.trackers.registry import XML_EXPORTS
 
+# By the root, the element that holds one thread.
+_ELEMENTS = {f"{tag}s": tag for tag in ("issue", "ticket", "idea", "suggestion", "request", "post", "review")}
+_ELEMENTS |= {root: export.element for root, export in XML_EXPORTS.items()}
 # XML forbids these, but trackers copy them from pasted logs.
 _CONTROL_CHARACTERS = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1\w));"
@@ -24,17 +29,44 @@ _UNFINISHED = re.compile(rf"(?:{_FIRST_HALF})?(?:&[#\w]{{0,12}})?\Z")
 
 
 def read_xml_threads(text: Text, origin: Origin) -> Iterator[Thread]:
+    return read_records(_items(text, origin), origin)
+
+
+def _items(text: Text, origin: Origin) -> Iterator[Item]:
     parser = _Parser(origin, blank_lines=text.head[: len(text.head) - len(text.head.lstrip())].count("\n"))
     for line, element in parser.elements(text):
         assert parser.root is not None
-        thread = None
+        export, item = XML_EXPORTS.get(parser.root.tag), None
         try:
             with origin.translating(line):
-                thread = XML_EXPORTS[parser.root.tag].thread_of(element, parser.root, origin.run.tally)
+                item = export.thread_of(element, parser.root, origin.run.tally) if export else _record(element)
         except RecordError as error:
             raise NotAnExportError(str(origin.error(line, f"{error}."))) from None
-        if thread:
-            yield thread
+        if item:
+            yield line, item
+
+
+def _record(element: Element) -> Record:
+    """As its JSON would be. YouTrack names its fields in an attribute, and has no list around its comments."""
+    record: Record = dict(element.attrib)
+    for child in element:
+        if child.tag == "comment":
+            record.setdefault("comments", []).append(_value(child))
+        else:
+            record[child.get("name", child.tag) if child.tag == "field" else child.tag] = _value(child)
+    return record
+
+
+def _value(element: Element) -> Any:
+    text = (element.text or "").strip()
+    tags = {child.tag for child in element}
+    if tags and (element.get("type") == "array" or tags <= {"value", element.tag[:-1]}):
+        items = list(map(_value, element))
+        return items[0] if len(items) == 1 and element[0].tag == "value" else items
+    if text and not len(element) and element.tag != "comment":
+        return {"true": True, "false": False}.get(text, text)
+    is_empty = element.tag == "field" or "nil" in element.attrib or ("type" in element.attrib and not len(element))
+    return None if is_empty else _record(element) | ({"text": text} if text else {})
 
 
 def _before_last_references(chunk: str) -> int:
@@ -94,13 +126,13 @@ class _Parser:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if self.root is None:
-            if tag not in XML_EXPORTS:
+            if tag not in _ELEMENTS:
                 raise NotAnExportError(
-                    f"{self._origin.name} is XML of a kind that threadsift does not read (<{tag}>). It reads Jira's "
-                    "and Bugzilla's; from other tools, export CSV or xlsx."
+                    f"{self._origin.name} is XML of a kind that threadsift does not read (<{tag}>). It reads Jira's, "
+                    "Bugzilla's, and lists such as <issues>; from other tools, export CSV or xlsx."
                 )
             self.root = Element(tag, attributes)
-        elif not self._builder and tag == XML_EXPORTS[self.root.tag].element:
+        elif not self._builder and tag == _ELEMENTS[self.root.tag]:
             self._builder, self._start_line = TreeBuilder(), self._expat.CurrentLineNumber + self._blank_lines
         if self._builder:
             self._depth += 1

@@ -30,6 +30,11 @@ def iso_date(text: str, orders: Collection[DateOrder] = USUAL_ORDERS) -> str | N
     return dates.pop() if len(dates) == 1 else text.strip() or None
 
 
+def plain_date(text: str) -> str | None:
+    """One that needs an order of day, month and year stays as it is written, to be settled by the others."""
+    return readings(text).get(None) or text.strip() or None
+
+
 def readings(text: str) -> dict[DateOrder | None, str]:
     """What the text means in each order of day, month and year that fits. The key is None if the order is plain."""
     text = " ".join(text.split())
@@ -101,11 +106,13 @@ def _days(text: str) -> dict[DateOrder | None, date]:
         candidates = {}
     elif len(numbers[0]) == 4 or re.search(r"\d ?[年년]", text):
         candidates = {None: (numbers[0], numbers[1], numbers[2])}
-    elif re.search(r"\d[月월]/|\d\. ?\d+\. ?\d", text):  # nobody puts the month first between dots
+    elif re.search(r"\d[月월]/|\d\. ?\d+\. ?\d{4}", text):
         candidates = {None: (numbers[2], numbers[1], numbers[0])}
     else:
         first, second, third = numbers
         candidates = {"dmy": (third, second, first), "mdy": (third, first, second)}
+        if re.search(r"\d\. ?\d+\. ?\d", text):  # nobody puts the month first between dots
+            del candidates["mdy"]
         if len(third) <= 2:
             candidates["ymd"] = (first, second, third)
     return {order: found for order, parts in candidates.items() if (found := _day(*parts))}

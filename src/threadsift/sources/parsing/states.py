@@ -10,6 +10,7 @@ _CLOSED = frozenset(
         "closed, resolved, done, merged, verified, fixed, complete, completed, finished, solved, shipped, released,"
         "implemented, delivered, canceled, cancelled, duplicate, rejected, declined, removed, archived, invalid,"
         "obsolete, won't fix, won't do, will not do, not planned, by design, as designed, cannot reproduce,"
+        "can't reproduce, works for me, not a bug, already exists,"
         "geschlossen, erledigt, fertig, gelöst, abgeschlossen, abgewiesen, abgelehnt, abgebrochen, fermé, fermée,"
         "résolu, résolue, terminé, terminée, terminé(e), fini, clos, rejeté, annulé, annulée, cerrada, cerrado,"
         "resuelta, resuelto, finalizada, finalizado, listo, hecho, rechazada, cancelada, cancelado, fechado, fechada,"

@@ -8,10 +8,11 @@ from threadsift.sources.formats.mail.conversations import Mail
 from threadsift.sources.formats.mail.messages import parse_message
 from threadsift.sources.reading import Origin
 
-# Pipermail does not escape body lines that start with "From ", so only a line with a whole date parts two mails.
+# Pipermail does not escape body lines that start with "From ", so only a line with a whole date parts two mails,
+# or one with nothing more, as Thunderbird writes.
 _SEPARATOR_PATTERN = (
-    r"From .{0,300}\b(?:[A-Z][a-z]{2},? +(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4})|\d{4}-\d\d-\d\d)"
-    r" +\d\d?:\d\d[\w :+-]*\r?\n"
+    r"From (?:-? *|.{0,300}\b(?:[A-Z][a-z]{2},? +(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4})|\d{4}-\d\d-\d\d)"
+    r" +\d\d?:\d\d[\w :+-]*)\r?\n"
 )
 _HEADER_PATTERN = r"[A-Za-z][\w-]*:"
 _SEPARATOR, _HEADER = re.compile(_SEPARATOR_PATTERN.encode()), re.compile(f"{_HEADER_PATTERN}|>From ".encode())

@@ -1,149 +1,216 @@
-"""Works out which of a table's columns holds what."""
+"""Works out which of a table's columns holds what, from their names and their values."""
 
 import re
-import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from threadsift.core.errors import SourceError
-from threadsift.core.labels import Markup
-from threadsift.sources.formats.tables.names import Field, field_of
-from threadsift.sources.parsing.dates import readings
+from threadsift.sources.formats.tables.jira_columns import Columns, assign, find_jira_columns
+from threadsift.sources.formats.tables.layout import Layout, listed
+from threadsift.sources.formats.tables.names import LOOSE, Field, is_question, meaning_of, names_a_thread
+from threadsift.sources.formats.tables.values import (
+    NO,
+    NOTHING,
+    YES,
+    Cells,
+    are_dates,
+    are_numbers,
+    are_typed,
+    count_in,
+    mean_words,
+)
+from threadsift.sources.parsing.states import means_closed
 from threadsift.sources.parsing.words import folded
-from threadsift.sources.reading import NotAnExportError, Origin
+from threadsift.sources.reading import NotAnExportError, Origin, Standing
 
-Cells = Sequence[str]
-
-JIRA_KEY = re.compile(r"[A-Z][A-Z\d_]*-\d+")
-# date;author;text
-JIRA_COMMENT = re.compile(r"(?P<date>\d[^;\n]{5,38}\d:\d\d[^;\n]{0,12});(?P<author>[^;\n]*);")
-_JIRA_ATTACHMENT = re.compile(r"(?:[^;\n]*;){3}https?://\S+")  # date;author;name;address
-
-LONGEST_NAME = 100
-_FEWEST_WORDS_IN_PROSE = 5
-_PLAIN_NAMES = ("name", "issue", "task", "feature", "item", "topic")  # a title, if nothing else is
-_JIRA_ALL_FIELDS = [Field.SUMMARY, Field.KEY, None, Field.TYPE, Field.STATUS]  # in any language
+_PROSE = 5  # words, on average
+_MAY_BE_TITLES = "idea", "request", "featurerequest", "suggestion", "question", "problem", "wish"
+_SIGNS_OF_POSTS = {Field.AUTHOR, Field.CREATED, Field.VOTES, Field.RATING, Field.COMMENT}
+_LEFT_OVER = Field.NAME, Field.TEXT, Field.SUMMARY, Field.SCORE, Field.OTHER
 
 
-@dataclass(frozen=True)
-class Layout:
-    header: Cells
-    columns: dict[Field, list[int]]  # the best column first
-    is_jira: bool
-
-    @property
-    def markup(self) -> Markup:
-        return Markup.JIRA if self.is_jira else Markup.PLAIN if Field.RATING in self.columns else Markup.MARKDOWN
-
-
-def layout_of(header: Cells, sample: Sequence[Cells], origin: Origin) -> Layout:
-    """`sample` is the first rows, by which columns with unknown names are judged."""
-    named = sorted((found[1], index, found[0]) for index, name in enumerate(header) if (found := field_of(name)))
-    columns: dict[Field, list[int]] = {}
-    for _, index, field in named:
-        columns.setdefault(field, []).append(index)
-    values = [[row[index] for row in sample if index < len(row) and row[index]] for index in range(len(header))]
-    is_jira = _find_jira_columns(columns, values)
-    for field in (Field.TEXT, Field.COMMENT):  # "Reviews" and "Comments" are often counts
-        columns[field] = [index for index in columns.get(field, []) if not _are_numbers(values[index])]
-    hints, is_told = origin.run.hints, False
-    for field, name in ((Field.TITLE, hints.title_column), (Field.BODY, hints.body_column)):
-        if name and (asked := _column_named(name, header, origin)) is not None:
-            _assign(columns, field, asked)
-            is_told = True
-    _choose_text_columns(columns, header, values, origin, is_jira=is_jira, is_told=is_told)
-    return Layout(header, {field: found for field, found in columns.items() if found}, is_jira)
-
-
-def _find_jira_columns(columns: dict[Field, list[int]], values: list[list[str]]) -> bool:
-    keys = [index for index, cells in enumerate(values) if cells and all(map(JIRA_KEY.fullmatch, cells))]
-    # Jira writes its numeric id right after the key.
-    paired = [index for index in keys if index + 1 < len(values) and _are_numbers(values[index + 1])]
-    if not (Field.KEY in columns or (keys and Field.SUMMARY in columns) or (paired and Field.TITLE not in columns)):
-        return False
-    if paired[:1] == [1] and Field.SUMMARY not in columns and Field.KEY not in columns and Field.ID not in columns:
-        for index, field in enumerate(_JIRA_ALL_FIELDS[: len(values)]):
-            if field and field not in columns:
-                _assign(columns, field, index)
-        _place_jira_details(columns, values)
-    if Field.KEY not in columns:
-        columns[Field.KEY] = (sorted(set(keys).intersection(columns.get(Field.ID, []))) or paired or keys)[:1]
-    named = set(columns.get(Field.COMMENT, []))
-    for index, cells in enumerate(values):
-        if cells and all(map(_is_jira_comment, cells)) and index not in named:
-            columns.setdefault(Field.COMMENT, []).append(index)
-    return True
+def layout_of(header: Cells, sample: Sequence[Cells], origin: Origin, *, has_comments: bool = False) -> Layout:
+    """`sample` is the first rows. `has_comments` is for records that hold a list of them."""
+    table = _Table(header, sample)
+    columns, values = table.columns, table.values
+    is_jira = find_jira_columns(columns, values)
+    asked = _asked(header, origin)
+    for field, indexes in asked.items():
+        assign(columns, field, indexes)
+    if Field.ID in asked:
+        columns.pop(Field.KEY, None)
+    table.settle_score(has_comments or Field.COMMENT_COUNT in columns)
+    table.take(Field.TITLE, Field.SUMMARY)
+    parent = table.parent(origin)
+    if Field.BODY not in asked:
+        table.choose_body(is_told=Field.TITLE in asked, is_jira=is_jira)
+    table.settle_name(may_be_title=Field.TITLE not in asked)
+    if not (Field.TITLE in columns or Field.BODY in columns):
+        raise NotAnExportError(
+            f"{origin.name}: no column or key is plainly the text. It has: {listed(header)}. "
+            "Name one or both, as in: --column title=NAME --column body=NAME"
+        )
+    if parent:
+        columns[Field.ID] = parent
+    if Field.CREATED not in columns and len(dated := [i for i in table.free() if are_dates(values[i])]) == 1:
+        columns[Field.CREATED] = dated if not header[dated[0]].strip("Column 0123456789") else []
+    kept = {field: found for field, found in columns.items() if found and field not in _LEFT_OVER}
+    used = {index for found in kept.values() for index in found}
+    unused = sorted((i for i, cells in enumerate(values) if cells and i not in used), key=lambda i: -table.words[i])
+    origin.standing.append(Standing.SURE if asked or has_comments else table.standing())
+    return Layout(header, kept, [header[index] for index in unused], is_jira, lists_comments=bool(parent))
 
 
-def _is_jira_comment(cell: str) -> bool:
-    found = JIRA_COMMENT.match(cell)
-    return bool(found and readings(found["date"]) and not _JIRA_ATTACHMENT.fullmatch(cell))
+class _Table:
+    def __init__(self, header: Cells, sample: Sequence[Cells]) -> None:
+        self.header, self.sample = header, sample
+        self.values = [
+            [row[index] for row in sample if index < len(row) and row[index][:9].lower() not in NOTHING]
+            for index in range(len(header))
+        ]
+        self.words = list(map(mean_words, self.values))
+        self.columns: Columns = {}
+        self.ranks = {index: found for index, name in enumerate(header) if (found := meaning_of(name))}
+        for index, (field, rank) in sorted(self.ranks.items(), key=lambda item: item[1][1]):
+            if borne_out := self._borne_out(field, index, is_loose=rank >= LOOSE):
+                self.columns.setdefault(borne_out, []).append(index)
+
+    def _borne_out(self, field: Field, index: int, *, is_loose: bool) -> Field | None:
+        """The field that a column's name and its values agree on."""
+        cells, is_prose = self.values[index], self.words[index] >= _PROSE
+        if not cells:
+            return None if is_loose else field
+        match field:
+            case Field.COMMENT | Field.REPLY if are_numbers(cells):
+                return Field.COMMENT_COUNT
+            case Field.TEXT | Field.BODY | Field.NAME if are_numbers(cells) and (is_loose or field is not Field.BODY):
+                return Field.ID if field is Field.NAME else None
+            case Field.PRIVATE_NOTE if {cell.lower() for cell in cells} <= YES | NO:
+                return Field.PRIVATE
+            case Field.PRIVATE_NOTE if not self.header[index].strip("isIS_ ").isalpha() and self.words[index] < 2:
+                return Field.OTHER  # such as an internal id
+            case Field.VOTES if 2 * sum(count_in(cell) is not None for cell in cells) < len(cells):
+                return field if folded(self.header[index]) in ("voters", "supporters") else None
+            case Field.CREATED | Field.UPDATED if is_prose or not any(re.search(r"\d", cell) for cell in cells):
+                return None
+            case Field.RESOLUTION if folded(self.header[index]) == "reason" and self.words[index] > 3:
+                return None
+            case Field.ID | Field.AUTHOR | Field.STATUS | Field.PROJECT | Field.PULL_REQUEST if is_prose:
+                return Field.OTHER
+            case Field.TYPE if is_prose:
+                return None
+        return field
+
+    def free(self) -> list[int]:
+        used = {index for found in self.columns.values() for index in found}
+        return [index for index in range(len(self.header)) if index not in used]
+
+    def take(self, field: Field, source: Field) -> None:
+        if field not in self.columns and source in self.columns:
+            self.columns[field] = self.columns.pop(source)
+
+    def settle_score(self, is_discussed: bool) -> None:
+        """A forum's score is its votes, and a review's is its stars. A review has no state either."""
+        scores = [count_in(cell) or 0 for index in self.columns.get(Field.SCORE, []) for cell in self.values[index]]
+        is_voted = is_discussed or (Field.TITLE in self.columns and max(scores, default=0) > 10)
+        self.take(Field.VOTES if is_voted else Field.RATING, Field.SCORE)
+        states = (cell for index in self.columns.get(Field.STATUS, []) for cell in self.values[index])
+        if Field.RATING in self.columns and all(means_closed(state) is None for state in states):
+            self.columns.pop(Field.STATUS, None)
+
+    def parent(self, origin: Origin) -> list[int]:
+        """In a table of comments, the column that names their threads."""
+        ids = self.columns.get(Field.KEY, []) + self.columns.get(Field.ID, [])
+        parents = [index for index in ids if names_a_thread(self.header[index])]
+        if Field.TITLE in self.columns or origin.run.streams:
+            return []
+        is_named_so = re.search(r"comment|repl(?:y|ies)|notes\b", origin.name.rpartition("/")[2], re.IGNORECASE)
+        has_only_comments = Field.COMMENT in self.columns and Field.BODY not in self.columns
+        if parents and (is_named_so or has_only_comments or Field.COMMENT_ID in self.columns):
+            return parents[:1]
+        return ids if len(ids) == 1 and is_named_so and has_only_comments and "note" not in is_named_so[0] else []
+
+    def choose_body(self, *, is_told: bool, is_jira: bool) -> None:
+        """A description; or else all that people typed, so that a survey is read whole."""
+        columns, words = self.columns, self.words
+        named, texts = columns.get(Field.BODY, []), columns.get(Field.TEXT, [])
+        filled = [index for index in named if self.values[index]]
+        free = [] if is_told or (is_jira and Field.TITLE in columns and named) else self.free()
+        asks = [index for index in free + texts if is_question(self.header[index]) and are_typed(self.values[index])]
+        typed = [index for index in texts if words[index] >= 3]
+        prose = [index for index in free if words[index] >= _PROSE]
+        remarks = [] if is_jira and Field.TITLE in columns else columns.get(Field.COMMENT, [])
+        if is_jira and any(self.ranks.get(index, [None])[0] is Field.SUMMARY for index in columns.get(Field.TITLE, [])):
+            prose = asks = []  # its description would have had a name that we know
+        if filled and (self.ranks[filled[0]][1] < LOOSE or not typed):
+            body = sorted(filled[:1] + asks)
+        elif asks:
+            is_survey = any("?" in self.header[index] for index in asks)
+            body = sorted({*asks, *typed, *prose, *(i for i in remarks if is_survey and "note" not in self._name(i))})
+        else:
+            sure = [index for index in typed if self.ranks[index][1] < LOOSE]
+            short = [index for index in texts if self.values[index] and Field.TITLE not in columns]
+            wordy = [index for index in free if words[index] > 2.5 and Field.TITLE not in columns]
+            body = sorted(sure or typed or columns.get(Field.SUMMARY) or prose) or short[:1] or named[:1] or texts[:1]
+            if len(remarks) == 1 and not any(self.values[index] for index in body):
+                body = wordy if wordy and words[wordy[0]] > words[remarks[0]] else body or remarks
+            if not body and Field.TITLE not in columns:
+                asked = [index for index in free if is_question(self.header[index]) and words[index]]
+                lone = [index for index in columns.get(Field.REPLY, []) + free * (len(words) == 1) if words[index]]
+                body = wordy or lone or asked[-1:]
+        if len(body) > 1 and Field.TITLE not in columns and not asks and words[body[0]] < min(10, words[body[1]]):
+            assign(columns, Field.TITLE, [body.pop(0)])
+        assign(columns, Field.BODY, body)
+
+    def settle_name(self, *, may_be_title: bool) -> None:
+        """ "Name" is a title or a person. "Idea" beside a description, or a short column with no name, is a title."""
+        columns = self.columns
+        names = columns.get(Field.NAME, [])
+        people = [index for index in names if "name" in self._name(index) or self._name(index).startswith("no")]
+        others = [index for index in columns.get(Field.TEXT, []) if self._name(index).endswith(_MAY_BE_TITLES)]
+        nameless = [index for index in self.free() if not self.header[index].strip("Column 0123456789")]
+        if may_be_title and Field.TITLE not in columns:
+            for index in sorted(names + others + nameless):
+                is_plain = index in others or (index in names and (index not in people or Field.AUTHOR in columns))
+                if (is_plain and Field.BODY in columns and Field.RATING not in columns) or self._reads_as_titles(index):
+                    assign(columns, Field.TITLE, [index])
+                    break
+        if Field.AUTHOR not in columns and (writers := [i for i in people if i in columns.get(Field.NAME, [])]):
+            columns[Field.AUTHOR] = writers
+
+    def _reads_as_titles(self, index: int) -> bool:
+        """A title has words in lower case, or words that its text repeats. A person's name has neither."""
+        bodies, rows = self.columns.get(Field.BODY, []), [row for row in self.sample if row[index : index + 1] != [""]]
+        if not bodies:
+            has_posts = not {Field.STATUS, Field.VOTES}.isdisjoint(self.columns)
+            return self.words[index] > 2.5 or (has_posts and bool(self.words[index]))
+        hits = 0
+        for row in rows:
+            words = "".join(row[index : index + 1])[:200].split()
+            text = " ".join(row[body][:2000] for body in bodies if body < len(row)).lower()
+            is_repeated = any(len(word) > 3 and word.lower()[:5] in text for word in words)
+            is_a_phrase = len(words) > 4 or (len(words) > 1 and not words[0].islower() and words[-1].islower())
+            hits += is_repeated or is_a_phrase
+        return bool(self.words[index]) and hits >= 0.4 * len(rows)
+
+    def standing(self) -> Standing:
+        """A lookup table has a description and little else, and a page of instructions has no header."""
+        titles, bodies = self.columns.get(Field.TITLE, []), self.columns.get(Field.BODY, [])
+        is_titled = any(self.words[index] > 1.5 or self.ranks.get(index, [0])[0] is Field.TITLE for index in titles)
+        is_voiced = any("?" in self.header[i] or self.ranks.get(i, [0])[0] is Field.TEXT for i in bodies)
+        if is_titled or is_voiced or not _SIGNS_OF_POSTS.isdisjoint(self.columns):
+            return Standing.SURE
+        return Standing.THIN if any(index in self.ranks for index in bodies) else Standing.GUESSED
+
+    def _name(self, index: int) -> str:
+        return folded(self.header[index])
 
 
-def _place_jira_details(columns: dict[Field, list[int]], values: list[list[str]]) -> None:
-    """With all fields, the first dates are Created and Updated. Before them, only the project has a description."""
-    dated = [index for index, cells in enumerate(values) if cells and all(":" in c and readings(c) for c in cells)]
-    if dated[1:] and dated[1] == dated[0] + 1:
-        used = {index for found in columns.values() for index in found}
-        columns.setdefault(Field.OTHER, []).extend(index for index in range(dated[0]) if index not in used)
-        columns.setdefault(Field.CREATED, [dated[0]])
-        columns.setdefault(Field.UPDATED, [dated[1]])
-
-
-def _choose_text_columns(
-    columns: dict[Field, list[int]],
-    header: Cells,
-    values: list[list[str]],
-    origin: Origin,
-    *,
-    is_jira: bool,
-    is_told: bool,
-) -> None:
-    def take(field: Field, source: Field) -> None:
-        if not columns.get(field) and columns.get(source):
-            columns[field] = columns.pop(source)
-
-    take(Field.TITLE, Field.SUMMARY)
-    if not columns.get(Field.BODY):
-        rivals = [index for index in columns.get(Field.TEXT, []) if values[index]] or columns.get(Field.TEXT, [])[:1]
-        if len(prose := [index for index in rivals if _mean_words(values[index]) >= 3] or rivals) > 1:
-            raise _unclear(header, f"several columns could hold the text: {_listed(header, prose)}", prose, origin)
-        columns[Field.BODY] = prose
-    elif not is_told and (
-        unread := [index for index in columns[Field.TEXT] if _mean_words(values[index]) >= _FEWEST_WORDS_IN_PROSE]
-    ):
-        taken = _listed(header, columns[Field.BODY][:1])
-        origin.warn(f"took the text from {taken}, not {_listed(header, unread)}. For another, pass --body-column.")
-    take(Field.BODY, Field.SUMMARY)
-    if not is_jira and len(columns.get(Field.COMMENT, [])) == 1:
-        take(Field.BODY, Field.COMMENT)
-    used = {index for found in columns.values() for index in found}
-    free = [index for index in range(len(header)) if index not in used]
-    if not columns.get(Field.TITLE):
-        # Beside a review, a name is the writer's.
-        plain = [index for index in free if folded(header[index]) in _PLAIN_NAMES and _mean_words(values[index]) > 2.5]
-        columns[Field.TITLE] = plain[:1]
-    if columns.get(Field.BODY) or is_told or (is_jira and Field.SUMMARY in map(_field, header)):
-        return
-    titles = set(columns[Field.TITLE])
-    prose = [index for index in free if index not in titles and _mean_words(values[index]) >= _FEWEST_WORDS_IN_PROSE]
-    wordy = [index for index in free if _mean_words(values[index]) > 2.5]
-    if len(prose) == 1 and (columns[Field.TITLE] or wordy == prose) and len(header) > 1:
-        columns[Field.BODY] = prose
-        origin.warn(f"took the text from the column {_listed(header, prose)}. For another, pass --body-column.")
-    elif prose or not columns[Field.TITLE]:
-        raise _unclear(header, "no column is plainly the text", prose or wordy, origin)
-
-
-def _field(name: str) -> Field | None:
-    return found[0] if (found := field_of(name)) else None
-
-
-def _assign(columns: dict[Field, list[int]], field: Field, index: int) -> None:
-    for found in columns.values():
-        if index in found:
-            found.remove(index)
-    columns[field] = [index]
+def _asked(header: Cells, origin: Origin) -> Columns:
+    asked: Columns = {}
+    for word, names in origin.run.hints.named_columns.items():
+        found = [index for name in names if name and (index := _column_named(name, header, origin)) is not None]
+        if found or not any(names):
+            asked[Field.OTHER if word == "unused" else Field[word.upper()]] = found
+    return asked
 
 
 def _column_named(name: str, header: Cells, origin: Origin) -> int | None:
@@ -151,30 +218,6 @@ def _column_named(name: str, header: Cells, origin: Origin) -> int | None:
         if spelling(name) in (spelled := list(map(spelling, header))):
             return spelled.index(spelling(name))
     if origin.run.is_one_file:
-        raise NotAnExportError(f"{origin.name} has no column {name!r}. Its columns are: {_listed(header)}.")
+        raise NotAnExportError(f"{origin.name} has no column {name!r}. Its columns are: {listed(header)}.")
     origin.warn(f"it has no column {name!r}, so its columns were told by their names.")
     return None
-
-
-def _unclear(header: Cells, problem: str, likely: list[int], origin: Origin) -> SourceError:
-    title, body = ["NAME", "NAME", *(shlex.quote(header[index][:LONGEST_NAME]) for index in likely[:2])][-2:]
-    return NotAnExportError(
-        f"{origin.name}: {problem}. Its columns are: {_listed(header)}. Name one or both, "
-        f"as in: --title-column {title} --body-column {body}"
-    )
-
-
-def _listed(header: Cells, indexes: Sequence[int] | None = None) -> str:
-    names = header if indexes is None else [header[index] for index in indexes]
-    return ", ".join(f'"{name[:LONGEST_NAME]}"' for name in dict.fromkeys(names) if name)
-
-
-def _are_numbers(cells: Cells) -> bool:
-    return bool(cells) and all(cell.replace(".", "", 1).isdecimal() for cell in cells)
-
-
-def _mean_words(cells: Cells) -> float:
-    """Dates count as none, and two Chinese or Japanese characters as one."""
-    texts = [cell[:2000] for cell in cells if not readings(cell[:200])]
-    words = sum(len(text.split()) + len(re.findall(r"[\u3040-\u9fff]", text)) / 2 for text in texts)
-    return words / len(cells) if cells else 0

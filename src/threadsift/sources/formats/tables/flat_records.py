@@ -1,89 +1,204 @@
-"""JSON records of no tracker that we know, read as the rows of a table: Redmine's, Linear's, a review scraper's."""
+"""JSON and XML records of no tracker that we know, read as the rows of a table whose columns are their keys."""
 
-from dataclasses import replace
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
-from threadsift.core.labels import Kind
-from threadsift.core.records import RecordError
 from threadsift.core.threads import Post, Thread
 from threadsift.sources.formats.tables.columns import layout_of
-from threadsift.sources.formats.tables.names import Field, field_of, names_text
-from threadsift.sources.formats.tables.rows import Row
-from threadsift.sources.parsing.dates import USUAL_ORDERS
-from threadsift.sources.parsing.fields import Record, at, date_at, is_private, names, nodes_of, text_at
-from threadsift.sources.parsing.words import folded
-from threadsift.sources.reading import Hints, Origin, Skip
+from threadsift.sources.formats.tables.joining import joined
+from threadsift.sources.formats.tables.layout import Layout, listed
+from threadsift.sources.formats.tables.names import Field, field_of, meaning_of
+from threadsift.sources.formats.tables.rows import Row, person, text_of
+from threadsift.sources.formats.tables.table import SAMPLE_ROWS, Guard, before_any_fault, delivered
+from threadsift.sources.formats.tables.values import count_in, words_in
+from threadsift.sources.parsing.dates import plain_date
+from threadsift.sources.parsing.fields import Record, at, is_private, nodes_of, records_at, text_at
+from threadsift.sources.reading import NotAnExportError, Origin, Skip, Standing, Tally
 
-_COMMENT_LISTS = ("comments", "journals", "replies", "notes", "conversations")
-_COMMENT_DATES = ("created_at", "created_on", "createdAt", "created", "date")
-_COMMENT_TEXTS = ("body_text", "body", "text", "notes", "content", "message", "comment")
+Item = tuple[int, Record | Thread]
+"""With its line. Threads, which a tracker's own reader made, only keep their place."""
+
+_MOST_KEYS = 2000
+_DEEPEST_REPLY = 100
+_UNREAD = "[{…}]"  # the cell of a list of objects with text in them
+_COLUMNS = "fields", "customFields", "custom_fields", "properties", "attributes"
+_WHAT_NAMES_IT = "login", "username", "name", "displayName", "fullName", "title", "label", "text", "value", "rendered"
+_WHAT_NAMES_IT += "raw", "totalCount", "total_count", "count", "$type", "type", "id"
+_POSTS = re.compile(r"messages|posts|discussion|thread|comments?_(?:data|list)")
+_IN_A_POST = {
+    **dict.fromkeys((Field.BODY, Field.TEXT, Field.COMMENT, Field.REPLY), "text"),
+    **dict.fromkeys((Field.AUTHOR, Field.COMMENT_AUTHOR, Field.NAME), "author"),
+    **dict.fromkeys((Field.CREATED, Field.COMMENT_DATE), "date"),
+    **dict.fromkeys((Field.VOTES, Field.SCORE, Field.COMMENT_VOTES), "votes"),
+    Field.URL: "url",
+    Field.ASSOCIATION: "association",
+    Field.IS_BOT: "bot",
+}
 
 
-def has_foreign_text(record: Record, hints: Hints) -> bool:
-    """Whether its text stands under other keys than "title" and "body"."""
-    if hints.names_columns and {folded(hints.title_column or ""), folded(hints.body_column or "")} & set(
-        map(folded, record)
-    ):
-        return True
-    if "rating" in record and "body" in record and {"comments", "sentences", "markup"}.isdisjoint(record):
-        return True  # a review, whose other fields have a store's names
-    if "body" in record or "sentences" in record or not {"body", "bodytext"}.isdisjoint(map(folded, record)):
-        return False
-    members = _flattened(record)
-    return any(
-        folded(key) != "title" and names_text(key)
-        for key, value in members.items()
-        if not isinstance(value, dict | list)
-    )
+@dataclass(slots=True)
+class _Flat:
+    cells: dict[str, str]
+    comments: list[Post] | None  # None if it has no list of them
 
 
-def flat_thread(record: Record, origin: Origin) -> Thread | None:
-    listed = next(filter(None, (_comments_in(record.get(key)) for key in _COMMENT_LISTS)), [])
-    cells = {key: _cell(value) for key, value in _flattened(record).items() if not (listed and key in _COMMENT_LISTS)}
-    for key, value in record.items():
-        if type(value) in (int, float) and key in _COMMENT_LISTS:
-            cells.pop(key, None)
-        if isinstance(value, list | dict) and value and (field_of(key) or [None])[0] in (Field.TITLE, Field.BODY):
-            raise RecordError(f'"{key}" must be text')
-    if at(record, "status", "is_closed") or at(record, "state", "type") in ("completed", "canceled"):
-        cells["status category"] = "done"  # Redmine and Linear say so, whatever a team calls the status
-    row, order = list(cells.values()), origin.run.hints.date_order
-    # One record cannot show what a column holds, so only names count.
-    thread = Row(row, layout_of(list(cells), [], origin)).thread(origin.run.tally, [order] if order else USUAL_ORDERS)
-    if thread and record.get("kind") in list(Kind):
-        thread = replace(thread, kind=Kind(record["kind"]))
-    if not thread or not listed:
-        return thread
-    comments = []
-    for comment in listed:
-        body = next(filter(None, (text_at(comment, key) for key in _COMMENT_TEXTS)), None)
-        if is_private(comment):
-            origin.run.tally.skip(Skip.PRIVATE)
-        elif not body:
-            origin.run.tally.skip(Skip.SYSTEM_NOTE)
-        else:
-            written = next(filter(None, (date_at(comment, key) for key in _COMMENT_DATES)), None)
-            comments.append(
-                Post(body=body, author=_cell(comment.get("author") or comment.get("user")) or None, created_at=written)
+def read_records(items: Iterator[Item], origin: Origin) -> Iterator[Thread]:
+    for line, item in items:
+        if not isinstance(item, Thread):
+            rest = chain([(line, item)], items)
+            yield from before_any_fault(rest, lambda items, guard: _threads(items, guard, origin))
+            return
+        yield item
+
+
+def _threads(items: Iterator[Item], guard: Guard, origin: Origin) -> Iterator[Thread]:
+    flats = ((line, item if isinstance(item, Thread) else _flat(item, origin.run.tally)) for line, item in items)
+    first = list(islice(flats, SAMPLE_ROWS))
+    sample = [flat for _, flat in first if isinstance(flat, _Flat)]
+    header = dict.fromkeys(key for flat in sample for key in flat.cells)
+
+    def laid_out(line: int, flats: list[_Flat]) -> Layout:
+        rows = [[flat.cells.get(key, "") for key in header] for flat in flats]
+        try:
+            return layout_of(list(header), rows, origin, has_comments=any(f.comments is not None for f in flats))
+        except NotAnExportError as error:
+            raise NotAnExportError(str(error).replace(origin.name, f"{origin.name}, line {line}", 1)) from None
+
+    def rows(layout: Layout) -> Iterator[tuple[int, Row | Thread]]:
+        for line, flat in chain(first, flats):
+            if isinstance(flat, Thread):
+                yield line, flat
+                continue
+            new = [key for key in flat.cells if key not in header and field_of(key)]
+            if new and len(header) < _MOST_KEYS:
+                header.update(dict.fromkeys(new))
+                layout = laid_out(line, [*sample, flat])
+            row = Row([flat.cells.get(key, "") for key in layout.header], layout, flat.comments or ())
+            if not row.has_text and any(map(_is_prose, flat.cells.values())):
+                origin.warn("some records have their text under another key than the rest. Name it with --column.")
+            yield line, row
+
+    layout = laid_out(first[0][0], sample)
+    if len(first) == 1 and not sample[0].comments and {Field.STATUS, Field.VOTES}.isdisjoint(layout.columns):
+        is_a_guess = origin.standing[-1] is Standing.GUESSED
+        if is_a_guess or (_UNREAD in sample[0].cells.values() and not origin.run.hints.named_columns):
+            raise NotAnExportError(
+                f"{origin.name} is one object of a shape that threadsift does not know, with the keys "
+                f"{listed(list(header))}. Give it a list of records, or name the text with --column body=NAME"
             )
-    return replace(thread, comments=tuple(comments))
+        origin.standing.append(Standing.GUESSED)  # it may be a manifest
+    yield from delivered(guard(joined(rows(layout), origin)), layout, origin)
 
 
-def _comments_in(value: Any) -> list[Record]:
-    items = nodes_of(value)
-    if not isinstance(items, list):
-        return []
-    return [{"body": item} if isinstance(item, str) else item for item in items if isinstance(item, str | dict)]
+def _flat(record: Record, tally: Tally) -> _Flat:
+    flat = _Flat({}, None)
+    for key, value in _members(record):
+        if (posts := _posts_in(key, value)) is not None:
+            is_secret = field_of(key) is Field.PRIVATE_NOTE and tally.withholds(Skip.PRIVATE, len(posts))
+            flat.comments = [*(flat.comments or ()), *(() if is_secret else _posts(posts, tally))]
+        elif isinstance(value, dict) and value and not field_of(key):
+            flat.cells |= {f"{key}.{name}": _cell(inner) for name, inner in value.items() if _is_plain(inner)}
+        elif key == "pull_request" and value and isinstance(value, dict):
+            flat.cells[key] = "true"
+        elif not field_of(key) and any(_is_prose(text) for each in records_at(value)[:5] for text in each.values()):
+            flat.cells[key] = _UNREAD
+        elif key not in flat.cells or value:
+            flat.cells[key] = _cell(value)
+    if at(record, "status", "is_closed") or at(record, "state", "type") in ("completed", "canceled"):
+        flat.cells["status category"] = "done"  # Redmine and Linear say so, whatever a team calls the status
+    return flat
 
 
-def _flattened(record: Record) -> Record:
-    """Azure DevOps and Airtable keep a record's columns under "fields"."""
-    return record | record["fields"] if isinstance(record.get("fields"), dict) else record
+def _members(record: Record) -> Iterator[tuple[str, Any]]:
+    """Azure DevOps and Airtable keep a record's columns in an object, and YouTrack and Redmine in a list."""
+    for key, value in record.items():
+        if key not in _COLUMNS:
+            yield key, value
+        elif isinstance(value, dict):
+            yield from value.items()
+        else:
+            yield from ((name, each.get("value")) for each in records_at(value) if (name := text_at(each, "name")))
 
 
-def _cell(value: Any) -> str:
+def _is_prose(value: Any) -> bool:
+    return isinstance(value, str) and words_in(value) >= 5
+
+
+def _is_plain(value: Any) -> bool:
+    return type(value) in (str, int, float, bool)
+
+
+def _cell(value: Any, depth: int = 0) -> str:
+    if _is_plain(value):
+        return str(value).strip()
+    if depth > 3 or not value:
+        return ""
     if isinstance(value, list) or at(value, "nodes"):
-        return ", ".join(names(at(value, "nodes") or value))
-    if isinstance(value, dict):
-        return next(filter(None, (text_at(value, key) for key in ("name", "displayName", "login", "username"))), "")
-    return "" if value is None else str(value).strip()
+        return ", ".join(filter(None, (_cell(item, depth + 1) for item in nodes_of(value))))
+    return _cell(next((value[key] for key in _WHAT_NAMES_IT if value.get(key)), None), depth + 1)
+
+
+def _posts_in(key: str, value: Any) -> list[Any] | None:
+    if not isinstance(value, list | dict):
+        return None
+    if not (field_of(key) in (Field.COMMENT, Field.REPLY, Field.PRIVATE_NOTE) or _POSTS.fullmatch(key)):
+        return None
+    if isinstance(value, list):
+        return value
+    items = nodes_of(value) or next((inner for inner in value.values() if isinstance(inner, list)), None)
+    return items if items is not None else [value] if any(map(_part_of, value)) and "count" not in value else None
+
+
+def _posts(items: list[Any], tally: Tally, depth: int = 0) -> Iterator[Post]:
+    """Replies come after what they answer."""
+    for item in items:
+        comment: Record = item if isinstance(item, dict) else {"body": item}
+        if _is_private(comment) and tally.withholds(Skip.PRIVATE):
+            continue
+        if post := post_of(comment, tally):
+            yield post
+        for key, value in comment.items() if depth < _DEEPEST_REPLY else ():
+            yield from _posts(_posts_in("replies" if key == "children" else key, value) or [], tally, depth + 1)
+
+
+def _is_private(comment: Record) -> bool:
+    is_limited = at(comment, "visibility", "$type") == "LimitedVisibility" or comment.get("permittedGroup")
+    flags = (value for key, value in comment.items() if field_of(key) in (Field.PRIVATE, Field.PRIVATE_NOTE))
+    is_shut = any(field_of(key) is Field.PUBLIC and value in (False, "false") for key, value in comment.items())
+    return bool(is_private(comment) or is_limited or is_shut or any(flag in (True, "true") for flag in flags))
+
+
+def post_of(comment: Record, tally: Tally) -> Post | None:
+    parts: dict[str, str] = {}
+    for _, part, key in sorted((*found, key) for key in comment if (found := _part_of(key))):
+        if (part != "text" or isinstance(comment[key], str)) and (cell := _cell(comment[key])):
+            parts.setdefault(part, cell)
+    if "text" not in parts and not any((_part_of(key) or (0, ""))[1] == "text" for key in comment):
+        unnamed = (value for key, value in comment.items() if isinstance(value, str) and not field_of(key))
+        parts["text"] = max((text for text in unnamed if words_in(text) > 1), key=len, default="")
+    if comment.get("deleted") in (True, "true") or parts.get("text") in ("[deleted]", "[removed]"):
+        tally.skip(Skip.DELETED)
+    elif comment.get("system") is True or not parts.get("text"):
+        tally.skip(Skip.SYSTEM_NOTE if comment.get("system") or comment.get("details") else Skip.EMPTY)
+    else:
+        return Post(
+            body=text_of(parts["text"]),
+            author=person(parts.get("author")),
+            author_association=parts.get("association"),
+            is_bot=parts["bot"].lower() == "true" if "bot" in parts else None,
+            created_at=plain_date(parts.get("date", "")),
+            url=parts["url"] if parts.get("url", "").startswith("http") else None,
+            reactions=count_in(parts.get("votes")),
+        )
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _part_of(key: str) -> tuple[tuple[int, int], str] | None:
+    """How good a key is, and for which part of a comment."""
+    field, rank = meaning_of(key) or (Field.OTHER, 0)
+    return ((list(_IN_A_POST).index(field), rank), _IN_A_POST[field]) if field in _IN_A_POST else None

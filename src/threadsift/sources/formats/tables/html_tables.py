@@ -52,8 +52,7 @@ def _jira_row(cells: dict[int, str], header: list[str]) -> list[str]:
     row = []
     for name in header:
         text = to_markdown(html[name]) if name == "description" and is_rendered else _plain(html[name])
-        found = field_of(name)
-        is_icon = not text and found is not None and found[0] in (Field.TYPE, Field.STATUS)
+        is_icon = not text and field_of(name) in (Field.TYPE, Field.STATUS)
         row.append(unescaped("".join(re.findall(r'alt="([^"]*)"', html[name])[:1])) if is_icon else text)
     link, category = _ISSUE_LINK.search(html.get("issuekey", "")), _CATEGORY.search(html.get("status", ""))
     return [

@@ -1,4 +1,4 @@
-"""What trackers, app stores and teams call their columns, in the languages that they come in."""
+"""What trackers, app stores and teams call their columns: by a whole name, or else by the words in it."""
 
 import re
 from enum import Enum, auto
@@ -10,12 +10,20 @@ from threadsift.sources.parsing.words import folded, word_list
 class Field(Enum):
     TITLE = auto()
     SUMMARY = auto()  # Jira's title; beside a title, a body
+    NAME = auto()  # a title or a person, as its values show
     BODY = auto()
     TEXT = auto()  # a body, unless there is a better one
     STEPS = auto()  # goes under the body
     COMMENT = auto()  # the body, if there is no other
     REPLY = auto()  # a comment, but never the body
+    COMMENT_AUTHOR = auto()
+    COMMENT_DATE = auto()
+    COMMENT_VOTES = auto()
+    COMMENT_ID = auto()
+    COMMENT_COUNT = auto()
     PRIVATE_NOTE = auto()
+    PRIVATE = auto()  # a mark on the whole row
+    PUBLIC = auto()
     KEY = auto()
     ID = auto()
     PROJECT = auto()
@@ -26,11 +34,19 @@ class Field(Enum):
     RESOLUTION = auto()
     TYPE = auto()
     LABELS = auto()
+    COMPONENTS = auto()
+    MILESTONE = auto()
+    DUPLICATE_OF = auto()
+    PULL_REQUEST = auto()
     VOTES = auto()
+    SCORE = auto()  # votes or a rating, as the table shows
     RATING = auto()
     CREATED = auto()
     UPDATED = auto()
     CLOSED = auto()
+    ASSOCIATION = auto()
+    IS_BOT = auto()
+    KIND = auto()
     MARKUP = auto()
     OTHER = auto()  # may be wordy, but is not the thread's text
 
@@ -38,45 +54,42 @@ class Field(Enum):
 # Where a table has several names of one field, the earlier wins.
 _NAMES = {
     Field.TITLE: (
-        "title, subject, issue title, ticket title, ticket subject, review title, feature title, post title,"
-        "bug title, idea title, request title, headline, short description, short_desc, task name, card name, titel,"
-        "betreff, thema, titre, sujet, objet, título, asunto, assunto, titolo, oggetto, onderwerp, tytuł, temat,"
-        "předmět, ämne, rubrik, emne, otsikko, aihe, tárgy, başlık, konu, заголовок, название, タイトル, 題名, 件名,"
-        "标题, 主题, 標題, 主旨, 제목"
+        "title, subject, headline, short description, short_desc, titel, betreff, thema, titre, sujet, objet, título,"
+        "asunto, assunto, titolo, oggetto, onderwerp, tytuł, temat, předmět, ämne, rubrik, emne, otsikko, aihe, tárgy,"
+        "başlık, konu, заголовок, название, タイトル, 題名, 件名, 标题, 主题, 標題, 主旨, 제목"
     ),
     Field.SUMMARY: (
-        "summary, issue summary, zusammenfassung, résumé, resumen, resumo, sumário, riepilogo, sommario,"
-        "samenvatting, podsumowanie, souhrn, shrnutí, súhrn, sammanfattning, sammendrag, oversigt, yhteenveto,"
-        "összefoglalás, összegzés, özet, rezumat, kokkuvõte, тема, резюме, сводка, краткое описание, 要約, 概要,"
-        "摘要, 요약"
+        "summary, zusammenfassung, résumé, resumen, resumo, sumário, riepilogo, sommario, samenvatting, podsumowanie,"
+        "souhrn, shrnutí, súhrn, sammanfattning, sammendrag, oversigt, yhteenveto, összefoglalás, összegzés, özet,"
+        "rezumat, kokkuvõte, тема, резюме, сводка, краткое описание, 要約, 概要, 摘要, 요약"
     ),
+    Field.NAME: "name, feature, issue, task, item, topic, full name, nom, nombre, nome, naam, имя, 名前, 姓名, 이름",
     Field.BODY: (
-        "body, description, issue description, ticket description, issue body, review text, review body,"
-        "card description, task description, beschreibung, descripción, descrição, descrizione, beschrijving,"
-        "omschrijving, opis, popis, beskrivning, beskrivelse, kuvaus, leírás, açıklama, descriere, kirjeldus,"
-        "описание, опис, 説明, 詳細, 描述, 說明, 설명"
+        "body text, body, description text, description, review text, selftext, desc, beschreibung, descripción,"
+        "descrição, descrizione, beschrijving, omschrijving, opis, popis, beskrivning, beskrivelse, kuvaus, leírás,"
+        "açıklama, descriere, kirjeldus, описание, опис, 説明, 詳細, 描述, 說明, 설명"
     ),
     Field.TEXT: (
         "text, content, review, reviews, feedback, message, details, detail, request, feature request, suggestion,"
-        "idea, question, problem, complaint, verbatim, selftext, review content, review description,"
-        "feedback text, customer feedback, user feedback, customer message, message text,"
-        "full text, comment text, comment body, desc, inhalt, nachricht, texte, contenu, avis, texto, contenido,"
-        "mensaje, reseña, mensagem, testo, tekst, treść, текст, отзыв, сообщение, 内容, 本文, 내용"
+        "idea, question, problem, complaint, verbatim, wish, quote, insight, inhalt, nachricht, texte, contenu, avis,"
+        "texto, contenido, mensaje, reseña, mensagem, testo, tekst, treść, текст, отзыв, сообщение, 内容, 本文, 내용"
     ),
     Field.STEPS: "repro steps, steps to reproduce, acceptance criteria",
     Field.COMMENT: (
-        "comment, comments, notes, note, kommentar, kommentare, commentaire,"
-        "commentaires, comentario, comentarios, comentar, commento, opmerking, komentarz, komentář,"
-        "kommentti, megjegyzés, yorum, комментарий, комментарии, コメント, 评论, 备注, 注释, 댓글"
+        "comment, comments, notes, note, kommentar, kommentare, commentaire, commentaires, comentario, comentarios,"
+        "comentar, commento, opmerking, komentarz, komentář, kommentti, megjegyzés, yorum, комментарий, комментарии,"
+        "コメント, 评论, 备注, 注释, 댓글"
     ),
     Field.REPLY: (
-        "reply, reply content, developer reply, developer reply text, developer response, last notes,"
-        "letzte kommentare, dernières notes, 最新のコメント"
+        "reply, replies, response, answer, answers, journals, conversations, last notes, letzte kommentare,"
+        "dernières notes, 最新のコメント"
     ),
-    Field.PRIVATE_NOTE: (
-        "internal note, internal notes, internal comment, internal comments, private note, private notes,"
-        "private comment, private comments, work notes"
-    ),
+    Field.COMMENT_COUNT: "descendants",
+    Field.COMMENT_AUTHOR: "commenter, commented by",
+    Field.COMMENT_DATE: "commented at, commented on",
+    Field.PRIVATE_NOTE: "work notes",
+    Field.PRIVATE: "security level, sicherheitsstufe, permitted group, hidden, privat, privé, privado, vertraulich",
+    Field.PUBLIC: "public, visibility, visible",
     Field.KEY: (
         "issue key, work item key, vorgangsschlüssel, clé de ticket, clé du ticket, clé de la demande,"
         "clave de incidencia, clave de la incidencia, chave da item, chave do item, chave do problema,"
@@ -84,28 +97,27 @@ _NAMES = {
         "ключ запроса, 課題キー, 问题关键字, 事务密钥, 이슈 키"
     ),
     Field.ID: (
-        "key, identifier, number, issue number, iid, id, #, issue id, ticket id, ticket number, ticket #, bug id,"
-        "review id, work item id, task id, card id, case number, case id, request id, feedback id, no, nr, ref,"
-        "reference, schlüssel, nummer, clé, numéro, clave, chave, chiave, klucz, ключ, номер, キー, 关键字, 编号, 키"
+        "key, identifier, id readable, number in project, number, iid, id, #, no, nr, ref, reference, schlüssel,"
+        "nummer, clé, numéro, clave, chave, chiave, klucz, ключ, номер, キー, 关键字, 编号, 키"
     ),
     Field.PROJECT: (
-        "product, product name, product purchased,"
-        "app, app name, application, package name, app id, project key, project, project name,"
-        "team project, repository, repo, team, area path, projektschlüssel, clé de projet, clé du projet,"
-        "clave del proyecto, chave do projeto, ключ проекта, プロジェクトキー, produkt, produit, producto, produto,"
-        "projekt, projet, proyecto, projeto, progetto, проект, продукт, プロジェクト, 项目, 产品, 프로젝트"
+        "product, product name, product purchased, app, app name, application, package name, app id, project key,"
+        "project, project name, team project, repository, repo, subreddit, projektschlüssel, clé de projet,"
+        "clé du projet, clave del proyecto, chave do projeto, ключ проекта, プロジェクトキー, produkt, produit,"
+        "producto, produto, projekt, projet, proyecto, projeto, progetto, проект, продукт, プロジェクト, 项目, 产品,"
+        "프로젝트"
     ),
     Field.AUTHOR: (
-        "author username, author, reporter, reported by, requester, requested by, submitter, submitted by,"
-        "created by, creator, opened by, reviewer, reviewer name, reviewer nickname, author name, user name,"
-        "user login, user, customer, customer name, nickname, from, autor, ersteller, melder, rapporteur, auteur,"
-        "créateur, informador, creador, relator, criador, autore, richiedente, segnalatore, zgłaszający,"
-        "osoba zgłaszająca, zadavatel, rapportör, автор, создатель, 報告者, 作成者, 报告人, 作者, 보고자, 작성자"
+        "author username, author, reporter, requester, requestor, submitter, creator, created by, reviewer, user name,"
+        "user, customer, respondent, sender, poster, nickname, from, by, who, person, client, autor, ersteller, melder,"
+        "rapporteur, auteur, créateur, informador, creador, relator, criador, autore, richiedente, segnalatore,"
+        "zgłaszający, osoba zgłaszająca, zadavatel, rapportör, автор, создатель, 報告者, 作成者, 报告人, 作者, 보고자,"
+        "작성자"
     ),
-    Field.URL: "html url, web url, url, link, permalink, review link, issue url, ticket url, card url, lien, enlace",
+    Field.URL: "html url, web url, permalink, url, link, lien, enlace",
     Field.STATUS: (
-        "state, status, bug status, ticket status, issue status, zustand, état, statut, estado, situação, stato,"
-        "stan, stav, tila, állapot, durum, статус, состояние, ステータス, 状態, 状态, 狀態, 상태"
+        "state, status, zustand, état, statut, estado, situação, stato, stan, stav, tila, állapot, durum, статус,"
+        "состояние, ステータス, 状態, 状态, 狀態, 상태"
     ),
     Field.STATUS_CATEGORY: (
         "status category, statuskategorie, catégorie d'état, catégorie de statut, categoría de estado,"
@@ -113,71 +125,183 @@ _NAMES = {
         "категория статуса, ステータス カテゴリ, ステータス カテゴリー, 状态类别, 상태 범주"
     ),
     Field.RESOLUTION: (
-        "state reason, resolution, resolved reason, lösung, resolución, resolução, risoluzione, oplossing,"
-        "rozwiązanie, řešení, lösning, резолюция, решение, 解決状況, 解决结果, 解决方案, 해결책"
+        "state reason, resolution, resolved reason, close reason, closed reason, reason, lösung, resolución, resolução,"
+        "risoluzione, oplossing, rozwiązanie, řešení, lösning, резолюция, решение, 解決状況, 解决结果, 解决方案,"
+        "해결책"
     ),
     Field.TYPE: (
-        "issue type, work item type, work type, type, tracker, ticket type, request type, feedback type, category,"
-        "vorgangstyp, typ, kategorie, type de ticket, catégorie, tipo de incidencia, tipo de item, tipo de problema,"
-        "tipo di ticket, tipo ticket, tipo, typ zgłoszenia, тип задачи, тип запроса, тип, трекер, 課題タイプ,"
-        "トラッカー, 種別, 问题类型, 事务类型, 跟踪, 类型, 이슈 유형, 유형"
+        "issue type, work item type, work type, type, tracker, category, link flair text, flair, vorgangstyp, typ,"
+        "kategorie, type de ticket, catégorie, tipo de incidencia, tipo de item, tipo de problema, tipo di ticket,"
+        "tipo ticket, tipo, typ zgłoszenia, тип задачи, тип запроса, тип, трекер, 課題タイプ, トラッカー, 種別,"
+        "问题类型, 事务类型, 跟踪, 类型, 이슈 유형, 유형"
     ),
     Field.LABELS: (
         "labels, label, tags, tag, keywords, stichwörter, stichworte, étiquettes, etiquetas, rótulos, categorias,"
         "etichette, etykiety, štítky, etiketter, метки, теги, ラベル, 标签, 레이블"
     ),
+    Field.COMPONENTS: "components, component, area path, area, product area, module, subsystem, komponenten",
+    Field.MILESTONE: (
+        "milestone, fix version, fix versions, fixed version, target milestone, target version, target release,"
+        "project milestone, iteration path, meilenstein, lösungsversion, zielversion, jalon"
+    ),
+    Field.DUPLICATE_OF: (
+        "duplicate of, dupe of, dup id, duplicate id, merged into, original number, outward issue link (duplicate)"
+    ),
+    Field.PULL_REQUEST: "pull request, pull requests, merge request, merge requests, pr",
     Field.VOTES: (
-        "votes, upvotes, vote count, reactions, likes, thumbs up, thumbs up count, helpful votes, helpful count,"
+        "votes, vote, upvotes, upvote, ups, voters, supporters, reactions, likes, like, thumbs up, helpful, kudos,"
         "stimmen, votos, voti, stemmen, głosy, голоса, 投票, 表决, 투표"
     ),
-    Field.RATING: "rating, star rating, stars, score",
+    Field.SCORE: "score, points",
+    Field.RATING: "rating, stars, star",
     Field.CREATED: (
-        "created, created at, created on, created date, date created, creation date, creation time, opened,"
-        "open date,"
-        "opened at, submitted, submitted at, date submitted, review submit date and time, review date, date,"
-        "timestamp, at, erstellt, angelegt, erstellt am, datum, création, créé, créée, créé le, date de création,"
-        "creada, creado, fecha de creación, fecha, criado, criado em, data de criação, creato, creati, data,"
-        "aangemaakt, gemaakt, utworzono, utworzone, vytvořeno, skapad, opprettet, oprettet, luotu, létrehozva,"
-        "oluşturuldu, создано, создана, дата создания, дата, 作成日, 登録日, 创建日期, 已创建, 创建于, 创建时间,"
-        "만듦, 생성일"
+        "created, creation, opened, open date, submitted, submit, submission date, added, posted, published, reported,"
+        "requested, suggested, received, raised, logged, sent, date, timestamp, start time, time, when, at, erstellt,"
+        "angelegt, erstellt am, datum, création, créé, créée, créé le, date de création, creada, creado,"
+        "fecha de creación, fecha, criado, criado em, data de criação, creato, creati, data, aangemaakt, gemaakt,"
+        "utworzono, utworzone, vytvořeno, skapad, opprettet, oprettet, luotu, létrehozva, oluşturuldu, создано,"
+        "создана, дата создания, дата, 作成日, 登録日, 创建日期, 已创建, 创建于, 创建时间, 만듦, 생성일"
     ),
     Field.UPDATED: (
-        "updated, updated at, updated on, updated date, last updated, last modified, modified, changed, changed date,"
-        "review last update date and time, aktualisiert, geändert, mise à jour, mis à jour, actualizada, actualizado,"
-        "atualizado, atualizado(a), alterado em, aggiornato, bijgewerkt, zaktualizowano, aktualizováno, uppdaterad,"
-        "обновлено, обновлена, 更新日, 已更新, 更新于, 更新时间, 업데이트됨, 변경일"
+        "updated, update, modified, changed, activity, edited, aktualisiert, geändert, mise à jour, mis à jour,"
+        "actualizada, actualizado, atualizado, atualizado(a), alterado em, aggiornato, bijgewerkt, zaktualizowano,"
+        "aktualizováno, uppdaterad, обновлено, обновлена, 更新日, 已更新, 更新于, 更新时间, 업데이트됨, 변경일"
     ),
     Field.CLOSED: (
-        "closed at, closed, closed on, closed date, date closed, resolved, resolved at, resolved date,"
-        "resolution date, completed, completed at, canceled, canceled at, cancelled, solved at, erledigt, gelöst,"
-        "geschlossen, abgeschlossen am, geschlossen am, résolu, résolue, fermé, resuelta, resuelto, cerrada,"
-        "resolvido, risolto, opgelost, rozwiązano, rozwiązane, vyřešeno, решено, дата решения, закрыта, 解決日,"
-        "終了日, 已解决, 解决日期, 해결됨"
+        "closed, resolved, resolution date, completed, canceled, cancelled, solved, done, erledigt, gelöst,"
+        "geschlossen, abgeschlossen am, geschlossen am, résolu, résolue, fermé, resuelta, resuelto, cerrada, resolvido,"
+        "risolto, opgelost, rozwiązano, rozwiązane, vyřešeno, решено, дата решения, закрыта, 解決日, 終了日, 已解决,"
+        "解决日期, 해결됨"
     ),
+    Field.ASSOCIATION: "author association",
+    Field.IS_BOT: "bot",
+    Field.KIND: "kind",
     Field.MARKUP: "markup",
     Field.OTHER: (
-        "assignee, assignees, assigned to, owner, owners, changed by, closed by, resolved by, last updated by,"
-        "watchers, sprint, iteration path, milestone, project milestone, target version, parent, parent summary,"
-        "parent task, parent task subject, parent issue, epic name, epic link summary, related issues, files,"
-        "attachments, project description, system info, environment, user agent, translated review,"
-        "zugewiesen an, zugehörige tickets, assigné à, demandes liées, asignado a, peticiones relacionadas"
+        "project description, system info, user agent, files, address, zugewiesen an, zugehörige tickets, assigné à,"
+        "demandes liées, asignado a, peticiones relacionadas"
     ),
 }
 _FIELDS = {
     name: (field, rank) for field, names in _NAMES.items() for rank, name in reversed(list(enumerate(word_list(names))))
 }
 # "Created At (UTC)", Azure DevOps's "System.Title" and "Title 2", and the "Labels.1" of data frames.
-_DECORATION = re.compile(r"^(?:System|fields|Microsoft\.VSTS\.\w+)\.|(?<!\s)\s*+[(（][^()（）]*+[)）]$|[ ._]\d{1,3}$")
+_DECORATION = re.compile(
+    r"^(?:System|fields|Microsoft\.VSTS\.\w+)\.|(?<!\s)\s*+[(（][^()（）]*+[)）]$|[ ._]\d{1,3}$|/s$"
+)
+_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|#")
+_QUESTION = re.compile(
+    r"[?？¿]|^(?:\w{1,3}[.):] )?(?:what|which|why|how|please (?:tell|describe|share|explain)|tell us|describe) ",
+    re.IGNORECASE,
+)
+
+# What a row is. "Ticket status" is a status, and "Feature name" a title.
+_THREADS = set(
+    word_list("issue, ticket, bug, post, submission, thread, topic, card, task, idea, request, feature, suggestion")
+)
+_SUBJECTS = _THREADS | set(word_list("review, feedback, case, work, item, message, wish, story"))
+_FILLERS = set(
+    word_list(
+        "total, number, num, no, #, count, date, time, timestamp, utc, at, on, and, the, your, what, is, last,"
+        "current, linked, url, link, title, name"
+    )
+)
+_OF_A_PERSON = set(word_list("id, name, login, username, nickname, handle, display, full"))
+_OF_A_COMMENT = set(word_list("comment, comments, reply, replies, response, responded, note, commenter"))
+_SECRET = set(word_list("private, internal, confidential, restricted"))
+# About someone or something else, or the same text again.
+_ELSEWHERE = set(
+    word_list(
+        "assignee, assignees, assigned, owner, owners, watchers, sprint, parent, epic, related, attachment,"
+        "attachments, environment, translated, original, raw, clean, cleaned, down, negative, due, agent, avatar"
+    )
+)
+_IN_A_COMMENT = {
+    Field.BODY: Field.COMMENT,
+    Field.TEXT: Field.COMMENT,
+    Field.AUTHOR: Field.COMMENT_AUTHOR,
+    Field.CREATED: Field.COMMENT_DATE,
+    Field.VOTES: Field.COMMENT_VOTES,
+    Field.SCORE: Field.COMMENT_VOTES,
+    Field.ID: Field.COMMENT_ID,
+    Field.PUBLIC: Field.PUBLIC,
+}
+# These keep their meaning after a word that we do not know: "Customer wish", "App rating".
+_BY_LAST_WORD = Field.TITLE, Field.BODY, Field.TEXT, Field.REPLY, Field.VOTES, Field.RATING
 
 TEXT_FIELDS = (Field.TITLE, Field.SUMMARY, Field.BODY, Field.TEXT)
+LONGEST_NAME = 100
+LOOSE = 1000  # the rank of a name that is known by its last word alone
 
 
 @lru_cache(maxsize=4096)
-def field_of(name: str) -> tuple[Field, int] | None:
+def meaning_of(name: str) -> tuple[Field, int] | None:
     """The field, and how good a name for it this is: 0 is the best."""
-    return _FIELDS.get(folded(name)) or _FIELDS.get(folded(_DECORATION.sub("", name.strip())))
+    if len(name) > LONGEST_NAME:
+        return None
+    plain = _DECORATION.sub("", name.strip())
+    return _FIELDS.get(folded(name)) or _FIELDS.get(folded(plain)) or _by_words(_words(plain))
+
+
+def field_of(name: str) -> Field | None:
+    return found[0] if (found := meaning_of(name)) else None
 
 
 def names_text(name: str) -> bool:
-    found = field_of(name) if len(name) < 100 else None
-    return found is not None and found[0] in TEXT_FIELDS
+    found = meaning_of(name)
+    return found is not None and found[0] in TEXT_FIELDS and found[1] < LOOSE
+
+
+def names_a_thread(name: str) -> bool:
+    """Whether an id's name says that it is a thread's, as in a table of comments."""
+    return not _THREADS.isdisjoint(_words(name))
+
+
+def is_question(name: str) -> bool:
+    return bool(_QUESTION.search(name[:1000]))
+
+
+def _words(name: str) -> list[str]:
+    return [folded(word) for word in _WORD.findall(re.sub(r"\+ ?1s?|👍", " votes ", name))]
+
+
+def _by_words(words: list[str]) -> tuple[Field, int] | None:
+    if found := _FIELDS.get("".join(words)):
+        return found
+    if _SECRET.intersection(words):
+        return (Field.PRIVATE_NOTE, 0) if len(words) < 5 else None
+    if _ELSEWHERE.intersection(words) and len(words) < 5:
+        return Field.OTHER, 0
+    own = [word for word in words if word not in _SUBJECTS and word != "of"]
+    if words[-1:] and words[-1] in _SUBJECTS and "of" not in words and len(words) < 5:  # "Customer wish"
+        return Field.TEXT, 100 if _is(own, Field.AUTHOR) or _FILLERS.issuperset(own) else LOOSE
+    if len(own) > 1 and _OF_A_COMMENT.intersection(own) and (part := _part_of_a_comment(own)):
+        return part, 0
+    plain = "".join(word for word in own if word not in _FILLERS) or ("name" if "name" in own else "")
+    if found := _FIELDS.get("".join(own)) or _FIELDS.get(plain):
+        field, rank = found
+        if field is Field.NAME and own != words:
+            return Field.TITLE, 100
+        return field, rank + 1
+    doer = [word for word in own if word not in _OF_A_PERSON]
+    if doer[-1:] == ["by"]:
+        return (Field.AUTHOR, 100) if _is(doer[:-1], Field.CREATED) else (Field.OTHER, 0)
+    if doer != own and _is(doer, Field.AUTHOR):
+        return Field.AUTHOR, 200 if "id" in own else 100
+    last = [word for word in words if word not in ("count", "total")][-1:]
+    found = _FIELDS.get("".join(last))
+    return (found[0], LOOSE + found[1]) if found and found[0] in _BY_LAST_WORD and len(words) < 5 else None
+
+
+def _is(words: list[str], field: Field) -> bool:
+    return _FIELDS.get("".join(words), [None])[0] is field
+
+
+def _part_of_a_comment(words: list[str]) -> Field | None:
+    rest = [word for word in words if word not in _OF_A_COMMENT]
+    if {"count", "num", "number", "no", "total"}.intersection(rest) and _FILLERS.issuperset(rest):
+        return Field.COMMENT_COUNT
+    part = _IN_A_COMMENT.get((_by_words(rest) or [Field.OTHER])[0])
+    if part is Field.COMMENT and "comment" not in words and "note" not in words:
+        return Field.REPLY
+    return part or (Field.COMMENT_AUTHOR if rest == ["name"] else None)

@@ -1,133 +1,209 @@
-"""Translates one row of a table."""
+"""Translates one row of a table. Dates that can be read in several ways stay as written, for `date_order`."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from threadsift.core.labels import Markup
+from threadsift.core.labels import Kind, Markup
+from threadsift.core.people import without_address
 from threadsift.core.threads import Post, Thread
-from threadsift.sources.formats.tables.columns import JIRA_COMMENT, JIRA_KEY, Cells, Layout
+from threadsift.sources.formats.tables.jira_columns import JIRA_COMMENT, JIRA_KEY
+from threadsift.sources.formats.tables.layout import Layout
 from threadsift.sources.formats.tables.names import Field
-from threadsift.sources.parsing.dates import iso_date, readings
+from threadsift.sources.formats.tables.values import NO, NOTHING, YES, Cells, count_in
+from threadsift.sources.parsing.dates import plain_date, readings
 from threadsift.sources.parsing.fields import issue_address, names, stable_id
 from threadsift.sources.parsing.html_text import to_markdown
 from threadsift.sources.parsing.states import State, means_closed, state_of
-from threadsift.sources.reading import DateOrder, Skip, Tally
+from threadsift.sources.parsing.words import folded
+from threadsift.sources.reading import Skip, Tally
 
 _HTML = re.compile(r"<(?:div|p|span|ul|ol|h[1-6]|b|strong|table|img|br)\b[^<>]*>.*>\s*", re.DOTALL | re.IGNORECASE)
-_NOTHING = {"", "nan", "null", "n/a", "#n/a", "na", "none", "nat", "-", "--", "---"}
 _LOCAL_TIME = re.compile(r"[\d-]{10}T[\d:]{8}")
 _LABEL_NAME = re.compile(r"""['"]name['"]: ?(['"])(.{1,200}?)\1[,}]""")
-_YES = {"yes", "y", "true", "x", "1"}
-_FOOTER = re.compile(r"Generated at .* using Jira|(?:grand )?totals?\W*$", re.IGNORECASE)
+_REFERENCE = re.compile(r"[A-Z][A-Z\d_]*-\d+|\d+(?=(?:\.0)?/?(?:$|[,; ]))")
+_NOT_PUBLIC = re.compile(r"private|internal|confidential|restricted|hidden|limited|staff|admin|team", re.IGNORECASE)
+_GONE = "[deleted]", "[removed]"  # Reddit's
 
 
 class Row:
-    def __init__(self, cells: Cells, layout: Layout) -> None:
-        self._cells, self._layout = cells, layout
+    def __init__(self, cells: Cells, layout: Layout, listed: Sequence[Post] = ()) -> None:
+        """`listed` are the comments that a record holds in a list."""
+        self._cells, self.layout, self._listed = cells, layout, listed
 
     def all(self, field: Field) -> list[str]:
-        indexes = self._layout.columns.get(field)
+        indexes = self.layout.columns.get(field)
         return (
             [cell for index in indexes if index < len(self._cells) and (cell := self._cells[index])] if indexes else []
         )
 
     def fact(self, field: Field) -> str | None:
-        return next((cell for cell in self.all(field) if cell.lower() not in _NOTHING), None)
+        if field not in self.layout.columns:
+            return None
+        return next((cell for cell in self.all(field) if cell.lower() not in NOTHING and cell not in _GONE), None)
 
-    def dates(self) -> Iterator[str]:
-        yield from filter(None, map(self.fact, (Field.CREATED, Field.UPDATED, Field.CLOSED)))
-        yield from (found["date"] for cell in self.all(Field.COMMENT) if (found := JIRA_COMMENT.match(cell)))
+    @property
+    def identifier(self) -> str | None:
+        written = self.fact(Field.KEY) or self.fact(Field.ID) or ""
+        return re.sub(r"^#|^t3_|(?<=\d)\.0$", "", written) or None
 
-    def thread(self, tally: Tally, orders: Collection[DateOrder]) -> Thread | None:
-        title = next(iter(self.all(Field.TITLE)), None)
-        texts = self.all(Field.BODY)[:1] + self.all(Field.STEPS)
-        identifier = self.fact(Field.KEY) or self.fact(Field.ID)
-        is_footer = sum(map(bool, self._cells)) <= 2 and _FOOTER.match(next(filter(None, self._cells), "")[:300])
-        if is_footer or not (title or texts or re.search(r"\d", identifier or "")):
+    @property
+    def has_text(self) -> bool:
+        return bool(self.all(Field.TITLE) or self._texts())
+
+    @property
+    def is_private(self) -> bool:
+        marks = [cell.lower() for cell in self.all(Field.PRIVATE)]
+        shown = [cell.lower() for cell in self.all(Field.PUBLIC)]
+        return any(mark not in NO and mark not in NOTHING for mark in marks) or any(
+            (cell in NO and cell != "public") or _NOT_PUBLIC.match(cell) for cell in shown
+        )
+
+    def thread(self, tally: Tally) -> Thread | None:
+        comments = self._listed
+        title, identifier = next(iter(self.all(Field.TITLE)), None), self.identifier
+        url = next((cell for cell in self.all(Field.URL) if cell.startswith(("http://", "https://"))), None)
+        address, linked = issue_address(url), self.fact(Field.PULL_REQUEST)
+        # A tracker's issue may have been exported without its text, but a row with only a number is empty.
+        if not (self.has_text or comments or JIRA_KEY.fullmatch(identifier or "") or address):
             tally.skip(Skip.NO_TEXT)
             return None
-        url = next((cell for cell in self.all(Field.URL) if cell.startswith(("http://", "https://"))), None)
-        address = issue_address(url)
-        if address and address["kind"] in ("pull", "pulls", "merge_requests"):
+        is_marked = linked and (linked.lower() in YES - {"1"} or linked.endswith((f"/pull/{identifier}", "}")))
+        if is_marked or (address and address["kind"] in ("pull", "pulls", "merge_requests")):
             tally.skip(Skip.PULL_REQUEST)
             return None
-        tally.skipped[Skip.STORE_REPLY] += len(self.all(Field.REPLY)) if self._reviews_an_app() else 0
-        tally.skipped[Skip.PRIVATE] += len(self.all(Field.PRIVATE_NOTE))
-        markup = next((each for each in Markup if each == self.fact(Field.MARKUP)), self._layout.markup)
-        if any(map(_HTML.fullmatch, texts)) and markup is not Markup.JIRA and not self.fact(Field.MARKUP):
-            texts, markup = [to_markdown(text) if _HTML.fullmatch(text) else text for text in texts], Markup.MARKDOWN
+        texts, stated = self._texts(), self.fact(Field.MARKUP)
+        markup = next((each for each in Markup if each == stated), self.layout.markup)
+        if any(map(_HTML.fullmatch, texts)) and markup is not Markup.JIRA and not stated:
+            texts, markup = list(map(text_of, texts)), Markup.MARKDOWN
         body = "\n\n".join(texts) or None
-        author = self.fact(Field.AUTHOR)
-        created, updated, closed = (self._date(field, orders) for field in (Field.CREATED, Field.UPDATED, Field.CLOSED))
-        identifier = re.sub(r"^#|(?<=\d)\.0$", "", identifier or "") or (address["number"] if address else None)
+        author = person(self.fact(Field.AUTHOR))
+        created, updated, closed = map(self._date, (Field.CREATED, Field.UPDATED, Field.CLOSED))
+        identifier = identifier or (address["number"] if address else None)
         project = self.fact(Field.PROJECT) or (address["project"] if address else None)
-        if self._layout.is_jira and identifier and JIRA_KEY.fullmatch(identifier):
+        if self.layout.is_jira and identifier and JIRA_KEY.fullmatch(identifier):
             project = identifier.rpartition("-")[0]
+        original = _REFERENCE.search((self.fact(Field.DUPLICATE_OF) or "")[:200])
+        # A help desk repeats the description as the first comment.
+        posts = (*comments[bool(comments) and comments[0].body == body :], *self.comments(tally))
+        tally.expect_comments(count_in(self.fact(Field.COMMENT_COUNT)), len(posts))
         return Thread(
             id=identifier or stable_id(title, body, author, created, project),
             title=title,
             body=body,
             markup=markup,
             author=author,
+            author_association=self.fact(Field.ASSOCIATION),
+            is_bot=bot.lower() in YES if (bot := self.fact(Field.IS_BOT)) else None,
             created_at=created,
             url=url,
-            reactions=_count(self.fact(Field.VOTES)),
+            reactions=self._votes(),
             project=project,
             **self._state(),
             updated_at=updated,
             closed_at=closed if closed and readings(closed) else None,
-            labels=self._labels(),
-            comments=tuple(self._comments(orders)),
+            labels=self._names(Field.TYPE, Field.LABELS),
+            components=self._names(Field.COMPONENTS) or None,
+            issue_type=self.fact(Field.TYPE),
+            milestone=self._milestone(),
+            duplicate_of=original[0] if original else None,
+            pull_request=linked if linked and linked.lower() not in NO else None,
+            comments=posts,
+            kind=Kind(kind) if (kind := (self.fact(Field.KIND) or "").lower()) in list(Kind) else None,
         )
 
-    def _reviews_an_app(self) -> bool:
-        return Field.RATING in self._layout.columns
+    def comments(self, tally: Tally) -> Iterator[Post]:
+        notes, replies = self.all(Field.PRIVATE_NOTE), self.all(Field.REPLY)
+        if notes and tally.withholds(Skip.PRIVATE, len(notes)):
+            notes = []
+        if Field.RATING in self.layout.columns:
+            tally.skipped[Skip.STORE_REPLY] += len(replies)
+            replies = []
+        for cell in self.all(Field.COMMENT) + replies + notes:
+            if found := JIRA_COMMENT.match(cell):
+                author, written = person(self._name_of(found["author"])), plain_date(found["date"])
+                yield Post(body=cell[found.end() :], author=author, created_at=written)
+            elif not cell.isdecimal() and cell.lower() not in NOTHING:
+                yield self._comment(text_of(cell))
 
-    def _date(self, field: Field, orders: Collection[DateOrder]) -> str | None:
-        date = iso_date(self.fact(field) or "", orders)
-        is_utc = date and "UTC" in self._layout.header[self._layout.columns[field][0]]  # as GitLab says it
+    def as_comment(self, thread: Thread) -> Thread:
+        """In a table of comments, "Author" and "Comment author" mean the same."""
+        post = self._comment(None)
+        return replace(
+            thread,
+            author=post.author or thread.author,
+            created_at=post.created_at or thread.created_at,
+            reactions=post.reactions or thread.reactions,
+        )
+
+    def _comment(self, body: str | None) -> Post:
+        return Post(
+            body=body,
+            author=person(self.fact(Field.COMMENT_AUTHOR)),
+            created_at=self._date(Field.COMMENT_DATE),
+            reactions=count_in(self.fact(Field.COMMENT_VOTES)),
+        )
+
+    def _texts(self) -> list[str]:
+        texts = self.all(Field.BODY) + self.all(Field.STEPS)
+        is_survey = len(self.layout.columns.get(Field.BODY, ())) > 1
+        return [t for t in dict.fromkeys(texts) if t not in _GONE and not (is_survey and t[:9].lower() in NOTHING)]
+
+    def _date(self, field: Field) -> str | None:
+        date = plain_date(self.fact(field) or "")
+        is_utc = date and "UTC" in self.layout.header[self.layout.columns[field][0]]  # as GitLab says it
         return f"{date}Z" if date and is_utc and _LOCAL_TIME.fullmatch(date) else date
+
+    def _votes(self) -> int | None:
+        votes = self.fact(Field.VOTES)
+        if votes and count_in(votes) is None:
+            lists_people = folded(self.layout.header[self.layout.columns[Field.VOTES][0]]) in ("voters", "supporters")
+            return len(_labels_in(votes)) if lists_people else None
+        return count_in(votes)
+
+    def _milestone(self) -> str | None:
+        for index in self.layout.columns.get(Field.MILESTONE, []):
+            cell = "".join(self._cells[index : index + 1])
+            # In Azure DevOps, the root of the iterations is the backlog.
+            if cell.lower() not in NOTHING and ("\\" in cell or "iteration" not in self.layout.header[index].lower()):
+                return cell
+        return None
 
     def _state(self) -> State:
         status, closed = self.fact(Field.STATUS), (self.fact(Field.CLOSED) or "").lower()
+        resolution = self.fact(Field.RESOLUTION)
         is_closed = means_closed(self.fact(Field.STATUS_CATEGORY))
         if is_closed is None:
             is_closed = means_closed(status)
-        if is_closed is None and Field.CLOSED in self._layout.columns:
-            is_closed = closed in _YES or bool(readings(closed))
-        return state_of(status, self.fact(Field.RESOLUTION), is_closed=is_closed)
+        if is_closed is None and Field.CLOSED in self.layout.columns:
+            is_closed = closed in YES or bool(readings(closed) or means_closed(resolution))
+        if is_closed is None and not self.layout.is_jira and not means_closed(resolution):
+            resolution = None  # in Jira any resolution closes; a team's own sheet says "Pending" there
+        return state_of(status, resolution, is_closed=is_closed)
 
-    def _labels(self) -> tuple[str, ...] | None:
-        if Field.TYPE not in self._layout.columns and Field.LABELS not in self._layout.columns:
+    def _names(self, *fields: Field) -> tuple[str, ...] | None:
+        if not any(field in self.layout.columns for field in fields):
             return None
-        labels = [label for cell in self.all(Field.LABELS) for label in _labels_in(cell)]
-        return names([label for label in self.all(Field.TYPE) + labels if label.lower() not in _NOTHING])
-
-    def _comments(self, orders: Collection[DateOrder]) -> Iterator[Post]:
-        for cell in self.all(Field.COMMENT) + ([] if self._reviews_an_app() else self.all(Field.REPLY)):
-            if found := JIRA_COMMENT.match(cell):
-                written = iso_date(found["date"], orders)
-                yield Post(body=cell[found.end() :], author=self._name_of(found["author"]), created_at=written)
-            elif not cell.isdecimal() and cell.lower() not in _NOTHING and cell != "[]":
-                yield Post(body=to_markdown(cell) if _HTML.fullmatch(cell) else cell)
+        found = [[cell] if field is Field.TYPE else _labels_in(cell) for field in fields for cell in self.all(field)]
+        return names([name for each in found for name in each if name.lower() not in NOTHING])
 
     def _name_of(self, account: str) -> str | None:
         """Jira Cloud names a comment's author by an id. The reporter's stands right after the reporter's name."""
-        for index in self._layout.columns.get(Field.AUTHOR, []):
+        for index in self.layout.columns.get(Field.AUTHOR, []):
             if account and index + 1 < len(self._cells) and self._cells[index + 1] == account:
                 return self._cells[index] or account
         return account or None
+
+
+def person(cell: str | None) -> str | None:
+    return without_address(cell[:200]) if cell and cell not in _GONE else None
+
+
+def text_of(cell: str) -> str:
+    return to_markdown(cell) if _HTML.fullmatch(cell) else cell
 
 
 def _labels_in(cell: str) -> list[str]:
     if cell.startswith("[{"):  # an API's objects, as a data frame writes them
         return [name for _, name in _LABEL_NAME.findall(cell)]
     return [label.strip("[]'\" ") for label in re.split(r"[,;\n]", cell)]
-
-
-def _count(cell: str | None) -> int | None:
-    """A whole number, as spreadsheets write them: 1200, 1,200, 1200.0 or 1.2E+03."""
-    if cell and re.fullmatch(r"\d(?:\.\d+)?[eE]\+?0?\d", cell):
-        return round(float(cell))
-    found = re.fullmatch(r"\+?(\d{1,3}(?:[,.'’\s]\d{3}){1,5}|\d{1,15})(?:[.,]0{1,2})?", cell or "")
-    return int(re.sub(r"\D", "", found[1])) if found else None

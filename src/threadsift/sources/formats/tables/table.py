@@ -1,90 +1,106 @@
 """Streams the threads of a table, whatever file its rows come from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from typing import TypeVar
 
 from threadsift.core.errors import SourceError
 from threadsift.core.threads import Thread
-from threadsift.sources.formats.tables.columns import Cells, Layout, layout_of
+from threadsift.sources.formats.chats.discord import TABLE_HEADER, collect_table
+from threadsift.sources.formats.tables.columns import layout_of
+from threadsift.sources.formats.tables.date_order import dated
 from threadsift.sources.formats.tables.header import find_header
+from threadsift.sources.formats.tables.joining import joined
+from threadsift.sources.formats.tables.layout import Layout
 from threadsift.sources.formats.tables.rows import Row
-from threadsift.sources.parsing.dates import USUAL_ORDERS, readings
-from threadsift.sources.parsing.spool import spool
-from threadsift.sources.reading import DateOrder, Origin
+from threadsift.sources.formats.tables.values import Cells, is_number
+from threadsift.sources.parsing.loose import LooseComments
+from threadsift.sources.reading import Origin, Skip
 
 NumberedRow = tuple[int, Cells]
+_Item = TypeVar("_Item")
+_Other = TypeVar("_Other")
 
 SAMPLE_ROWS = 60
 _EAST_ASIAN = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
+_FOOTER = re.compile(
+    r"(?:(?:grand |sub)?totals?|sum|count|average|gesamt|summe)\b(?: \w+)?[\W\d]*(?:(?<=\d )\w+)?$"
+    r"|page \d+(?: of \d+)?$"
+    r"|(?:\w+ )?(?:generated|exported|printed|downloaded|last updated)(?::| (?:at|on|by|from|with)\b| \d)"
+    r"|\(?\d[\d,.]* (?:rows?|records?|items?|issues?|results?|tickets?|requests?)\b.{0,12}$|end of (?:report|list)|©",
+    re.IGNORECASE,
+)
 
 
 def read_table(rows: Iterable[NumberedRow], origin: Origin) -> Iterator[Thread]:
-    """Rows wait to be sampled, and for their dates. Those before a fault in the file still come out."""
-    failures: list[SourceError] = []
     filled = ((line, cells) for line, row in rows if any(cells := [cell.strip() for cell in row]))
-    try:
-        yield from _threads(_until_failure(filled, failures), origin, failures)
-    except SourceError as error:
-        failures.append(error)  # too few rows may have come to tell the columns by
-    if failures:
-        raise failures[0]
+    return before_any_fault(filled, lambda rows, guard: _threads(rows, guard, origin))
 
 
-def _until_failure(rows: Iterator[NumberedRow], failures: list[SourceError]) -> Iterator[NumberedRow]:
-    try:
-        yield from rows
-    except SourceError as error:
-        failures.append(error)
+Guard = Callable[[Iterator[Thread]], Iterator[Thread]]
 
 
-def _threads(filled: Iterator[NumberedRow], origin: Origin, failures: list[SourceError]) -> Iterator[Thread]:
-    sample = list(islice(filled, SAMPLE_ROWS))
-    if not sample:
+def before_any_fault(
+    items: Iterator[_Item], read: Callable[[Iterator[_Item], Guard], Iterator[Thread]]
+) -> Iterator[Thread]:
+    """Rows wait to be sampled, and for their dates. Those before a fault in the file still come out."""
+    faults: list[SourceError] = []
+
+    def guarded(stream: Iterator[_Other]) -> Iterator[_Other]:
+        try:
+            yield from stream
+        except SourceError as error:
+            faults.append(error)
+
+    yield from guarded(read(guarded(items), guarded))
+    if faults:
+        raise faults[0]  # the others may follow from it: too few rows came to tell the columns by
+
+
+def delivered(threads: Iterator[Thread], layout: Layout, origin: Origin) -> Iterator[Thread]:
+    """With their dates settled. Those of a table of comments wait for their threads."""
+    threads = dated(threads, origin, may_lead_with_year=bool(_EAST_ASIAN.search("".join(layout.header))))
+    if layout.lists_comments:
+        for thread in threads:
+            origin.run.collector(LooseComments).add_row(thread, origin)
+    else:
+        yield from threads
+    origin.run.tally.layouts[origin.name] = layout.account()
+
+
+def _threads(filled: Iterator[NumberedRow], guard: Guard, origin: Origin) -> Iterator[Thread]:
+    if not (sample := list(islice(filled, SAMPLE_ROWS))):
         return
-    start = find_header([cells for _, cells in sample], origin.run.hints)
-    header, sample = sample[start][1], sample[start + 1 :]
-    layout = layout_of(header, [cells for _, cells in sample if cells != header], origin)
-    yield from _dated(_until_failure(_data_rows(chain(sample, filled), layout, origin), failures), layout, origin)
+    header, start = find_header([cells for _, cells in sample], origin.run.hints)
+    if list(header) == TABLE_HEADER:
+        collect_table((cells for _, cells in chain(sample[start:], filled)), origin)
+        return
+    header = [name or f"Column {number}" for number, name in enumerate(header, start=1)]
+    written = sample[start - 1][1] if start else []
+    layout = layout_of(header, [c for _, c in sample[start:] if c != written and not _is_footer(c)], origin)
+    rows = _data_rows(chain(sample[start:], filled), written, layout, origin)
+    yield from delivered(guard(joined(rows, origin)), layout, origin)
 
 
-def _data_rows(rows: Iterator[NumberedRow], layout: Layout, origin: Origin) -> Iterator[NumberedRow]:
-    header = layout.header
+def _data_rows(rows: Iterator[NumberedRow], header: Cells, layout: Layout, origin: Origin) -> Iterator[tuple[int, Row]]:
+    """What looks like a footer is one unless more rows follow it: a request may be titled "Totals"."""
+    held: list[tuple[int, Row]] = []
     for line, cells in rows:
-        if any(cells[len(header) :]):
-            problem = f"this row has {len(cells)} cells, but the header has {len(header)}"
+        if any(cells[len(layout.header) :]):
+            problem = f"this row has {len(cells)} cells, but the header has {len(layout.header)}"
             raise origin.error(line, f"{problem}. Put quotes around text that holds the separator.")
-        if cells[0].lstrip('\ufeff"').rstrip('"') != header[0] or cells[1:] != header[1:]:  # pages joined end to end
-            yield line, cells
+        if header and cells[0].lstrip('\ufeff"').rstrip('"') == header[0] and cells[1:] == header[1:]:
+            origin.run.tally.skipped[Skip.FOOTER] += len(held)  # pages joined end to end
+            held.clear()
+            continue
+        held.append((line, Row(cells, layout)))
+        if not _is_footer(cells):
+            yield from held
+            held.clear()
+    origin.run.tally.skipped[Skip.FOOTER] += len(held)
 
 
-def _dated(rows: Iterator[NumberedRow], layout: Layout, origin: Origin) -> Iterator[Thread]:
-    """Rows wait from the first date like 03/04/2025 until some date shows whether the day or the month is first."""
-    given = origin.run.hints.date_order
-    orders: set[DateOrder] = {given} if given else set(USUAL_ORDERS)
-    if not given and _EAST_ASIAN.search("".join(layout.header)):
-        orders.add("ymd")
-    unclear = None
-
-    def thread_of(line: int, cells: Cells) -> Thread | None:
-        with origin.translating(line):
-            return Row(cells, layout).thread(origin.run.tally, orders)
-        return None
-
-    with spool() as waiting:
-        for line, cells in rows:
-            for text in Row(cells, layout).dates() if len(orders) > 1 else ():
-                found = {order: value for order, value in readings(text).items() if order in orders}
-                orders = orders.intersection(found) or orders
-                if len(set(found.values())) > 1:
-                    unclear = unclear or text
-            if unclear:
-                waiting.add((line, cells))
-            elif thread := thread_of(line, cells):
-                yield thread
-            if unclear and len(orders) == 1:
-                break
-        if unclear and len(orders) > 1:
-            flags = " or ".join(f"--date-order {order}" for order in sorted(orders))
-            origin.warn(f"no date shows how to read {unclear!r}, so such dates stay as written. Pass {flags}.")
-        yield from filter(None, (thread_of(*row) for row in chain(waiting, rows)))
+def _is_footer(cells: Cells) -> bool:
+    first, *others = filter(None, cells)
+    return bool(_FOOTER.match(first[:300])) and all(is_number(cell.replace(",", "")) for cell in others)

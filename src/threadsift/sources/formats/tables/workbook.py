@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -8,51 +9,56 @@ from typing import IO, Any
 
 from threadsift.core.errors import SourceError
 from threadsift.core.threads import Thread
-from threadsift.sources.formats.tables.sparse_sheets import check_sheets
+from threadsift.sources.formats.tables.names import Field, field_of
+from threadsift.sources.formats.tables.sheet_survey import Sheet, survey_xls, survey_zipped
 from threadsift.sources.formats.tables.table import NumberedRow, read_table
-from threadsift.sources.reading import NotAnExportError, Origin
+from threadsift.sources.reading import Origin, Skip, Tally
 
 
-def read_workbook(file: IO[bytes], origin: Origin) -> Iterator[Thread]:
-    """Every visible sheet that holds threads. Where there are several, a sheet's name is its threads' project."""
-    tables, refusals = {}, []
-    for name, rows in _sheets(file, origin):
-        sheet = replace(origin, name=f"{origin.name}, sheet {name!r}")
-        try:
-            if threads := list(read_table(rows, sheet)):
-                tables[name] = threads
-        except NotAnExportError as refusal:
-            refusals.append(refusal)
-    if refusals and not tables:
-        raise refusals[0]
-    origin.run.tally.warnings += [f"skipped: {refusal}" for refusal in refusals]
-    for name, threads in tables.items():
-        yield from (
-            thread if thread.project or len(tables) == 1 else replace(thread, project=name) for thread in threads
-        )
-
-
-def _sheets(file: IO[bytes], origin: Origin) -> Iterator[tuple[str, Iterator[NumberedRow]]]:
+def sheets_of(
+    file: IO[bytes], archive: zipfile.ZipFile | None, origin: Origin
+) -> Iterator[tuple[Origin, Iterator[Thread]]]:
+    """`archive` is None for the old xls."""
     import python_calamine as calamine
 
-    check_sheets(file, origin.name)
-    file.seek(0)
+    tally = origin.run.tally
     try:
+        surveys = survey_zipped(archive, origin.name) if archive else survey_xls(file)
+        file.seek(0)
         workbook = calamine.CalamineWorkbook.from_filelike(file)
         for sheet in workbook.sheets_metadata:
-            if sheet.visible != calamine.SheetVisibleEnum.Visible:
-                origin.warn(f"skipped the hidden sheet {sheet.name!r}.")
-            elif sheet.typ == calamine.SheetTypeEnum.WorkSheet:
-                yield sheet.name, _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
-    except calamine.CalamineError as error:
-        raise SourceError(f"{origin.name} cannot be read as a workbook ({error}). Save it again as xlsx.") from None
+            is_hidden = sheet.visible != calamine.SheetVisibleEnum.Visible
+            if sheet.typ == calamine.SheetTypeEnum.WorkSheet and not (is_hidden and tally.withholds(Skip.HIDDEN)):
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                member = replace(origin, name=f"{origin.name}, sheet {sheet.name!r}", sheet=sheet.name, standing=[])
+                yield member, read_table(_rows(cells, surveys[sheet.name], tally), member)
+    except (SourceError, MemoryError, GeneratorExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # three parsers, each with errors of its own; a panic in calamine is no Exception
+        cause = f"{error!s:.100}" or type(error).__name__
+        raise SourceError(f"{origin.name} cannot be read as a workbook ({cause}). Save it again as xlsx.") from None
 
 
-def _rows(sheet: Any) -> Iterator[NumberedRow]:
+def _rows(sheet: Any, survey: Sheet, tally: Tally) -> Iterator[NumberedRow]:
     """One at a time, since a stray cell may stand below a million empty rows."""
-    for number, row in enumerate(sheet.iter_rows() if sheet.start else (), start=1):
-        if row.count("") < len(row):
-            yield number, ["" if cell == "" else _text(cell) for cell in row]
+    if not sheet.start:
+        return
+    first, height = sheet.start[1], sheet.end[0] + 1
+    hidden_rows = {row for rows in survey.hidden_rows for row in range(max(0, rows.start), min(rows.stop, height))}
+    hidden = {n for n in range(sheet.width) if any(first + n in columns for columns in survey.hidden_columns)}
+    hidden, counted = set() if tally.include_private else hidden, set[int]()
+    for number, row in enumerate(sheet.iter_rows()):
+        if row.count("") == len(row) or (number in hidden_rows and tally.withholds(Skip.HIDDEN)):
+            continue
+        cells = ["" if cell == "" else _text(cell) for cell in row]
+        for index in [index for index in hidden if cells[index]]:
+            if index not in counted and field_of(cells[index]) in (Field.PRIVATE, Field.PUBLIC, Field.PRIVATE_NOTE):
+                hidden.remove(index)  # it says which rows to leave out, and is never shown
+            else:
+                tally.skipped[Skip.HIDDEN] += index not in counted
+                counted.add(index)
+                cells[index] = ""
+        yield number + 1, cells
 
 
 def _text(value: object) -> str:

@@ -1,10 +1,10 @@
 """GitHub's pieces of threads: webhook payloads, and comments that were fetched apart from their issues."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from threadsift.core.threads import Post, Thread
-from threadsift.sources.parsing.fields import Record, at, issue_address, text_at
+from threadsift.core.threads import Thread
+from threadsift.sources.parsing.fields import Record, at, text_at
 from threadsift.sources.reading import Skip, Tally
 from threadsift.sources.trackers.github import rest
 
@@ -14,10 +14,6 @@ def is_event(record: Record) -> bool:
         return False
     about = record.get("issue") or record.get("discussion") or record.get("pull_request")
     return ("action" in record and at(about, "number") is not None) or ("sender" in record and "repository" in record)
-
-
-def is_loose_comment(record: Record) -> bool:
-    return "issue_url" in record and "body" in record and "title" not in record
 
 
 @dataclass
@@ -84,42 +80,6 @@ class Webhooks:
             kept.sort(key=lambda comment: text_at(comment, "created_at") or "")
             if not subject.is_deleted and (thread := rest.issue_thread(subject.issue, tally, kept)):
                 yield thread
-
-
-class LooseComments:
-    """A listing of comments, waiting for their threads in another file."""
-
-    def __init__(self) -> None:
-        self._by_issue: dict[tuple[str | None, str], dict[str | None, Post]] = {}
-        self._spam = 0
-
-    def add(self, comment: Record) -> None:
-        if rest.is_spam(comment):
-            self._spam += 1
-            return
-        address = issue_address(text_at(comment, "issue_url"))
-        issue = (address["project"], address["number"]) if address else (None, "")
-        self.add_post(issue, text_at(comment, "id") or text_at(comment, "body"), rest.post(comment))
-
-    def add_post(self, thread: tuple[str | None, str], identifier: str | None, post: Post) -> None:
-        """`thread` is a project and an id."""
-        self._by_issue.setdefault(thread, {})[identifier] = post
-
-    def threads(self, tally: Tally) -> Iterator[Thread]:
-        tally.skipped[Skip.SPAM] += self._spam
-        tally.absent_comments -= self._spam
-        return iter(())
-
-    def joined_to(self, thread: Thread, tally: Tally) -> Thread:
-        known = {(comment.created_at, comment.author) for comment in thread.comments}
-        waiting = self._by_issue.pop((thread.project, thread.id), {}).values()
-        if not (new := [comment for comment in waiting if (comment.created_at, comment.author) not in known]):
-            return thread
-        tally.absent_comments -= len(new)
-        return replace(thread, comments=(*thread.comments, *sorted(new, key=lambda post: post.created_at or "")))
-
-    def count_the_rest(self, tally: Tally) -> None:
-        tally.skipped[Skip.STRAY_COMMENT] += sum(map(len, self._by_issue.values()))
 
 
 def _later(earlier: Record, later: Record) -> Record:

@@ -26,14 +26,6 @@ from threadsift.sources.reading import Skip, Tally
 from threadsift.sources.trackers.github.rest import hides_spam
 
 _DATES = ("created_at", "updated_at", "closed_at")
-# In lower case, as all keys are read here.
-_TEXT_KEYS = {"title", "body", "bodytext", "bodyhtml"}
-_OUR_OTHER_KEYS = {"comments", "project", "state_reason", "model", "abstained", *_DATES}
-_KNOWN_KEYS = {
-    "id", "assignees", "author", "closed", "closedat", "closedbypullrequestsreferences", "createdat", "ispinned",
-    "labels", "milestone", "number", "projectcards", "projectitems", "reactiongroups", "state", "statereason",
-    "updatedat", "url",
-}  # fmt: skip
 _RENAMED = {
     "authorassociation": "author_association",
     "createdat": "created_at",
@@ -44,24 +36,8 @@ _RENAMED = {
 _OTHER_TEXT_KEYS = ("text", "content", "description", "message")
 _PULL_REQUEST_KEYS = ("isdraft", "headrefname", "mergedat")
 _SUPPORTING_REACTIONS = ("THUMBS_UP", "HEART", "HOORAY", "ROCKET")
-_PROSE = re.compile(r"[^\W\d] [^\W\d]")
 _NO_DATE = "0001-01-01T00:00:00Z"  # Go's zero time
 _NODE_ID = re.compile(r"(?:I|PR|D)_k[gw]|MDU6SXNzdWU|MDEwOkRpc2N1c3Npb24")
-
-
-def has_known_keys(record: Record) -> bool:
-    """False also where its only text stands under other keys, and would be lost."""
-    record = _with_plain_keys(record)
-    if _TEXT_KEYS & record.keys():
-        return True
-    others = (value for key, value in record.items() if key not in _KNOWN_KEYS and key not in _OUR_OTHER_KEYS)
-    is_known = bool(_KNOWN_KEYS & record.keys()) or isinstance(record.get("comments"), list)
-    return is_known and not any(map(_holds_prose, others))
-
-
-def _holds_prose(value: Any) -> bool:
-    texts = value.values() if isinstance(value, dict) else [value]
-    return any(isinstance(text, str) and _PROSE.search(text) for text in texts)
 
 
 def node_thread(node: Record, tally: Tally) -> Thread | None:

@@ -1,0 +1,130 @@
+"""What a source hides stays out, and what would not fit in memory is refused."""
+
+import gzip
+import io
+import zipfile
+
+import openpyxl
+import pytest
+import xlwt
+
+from tests.sources.test_table_exports import table, workbook
+from threadsift import ThreadsiftError, read
+from threadsift.sources import Hints
+
+ROWS = [["Title", "Notes", "Description"], ["Tabs", "SECRET one", "Add tabs."], ["SECRET two", "", "SECRET"]]
+
+
+def xlsx(rows):
+    book = openpyxl.Workbook()
+    for row in [[], *rows]:
+        book.active.append([None, *row])
+    book.active.column_dimensions["C"].hidden = book.active.row_dimensions[4].hidden = True
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def xls(rows):
+    sheet = (book := xlwt.Workbook()).add_sheet("S")
+    for y, row in enumerate(rows):
+        for x, cell in enumerate(row):
+            sheet.write(y, x, cell)
+    sheet.col(1).hidden = sheet.row(2).hidden = True
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def zipped(members):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as file:
+        for name, text in members.items():
+            file.writestr(name, text)
+    return content.getvalue()
+
+
+def ods(rows, repeats=1):
+    hidden = ' table:visibility="collapse"'
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    marks = ["", f' table:number-rows-repeated="{repeats}"', hidden]
+    xml = f"<table:table-column/><table:table-column{hidden}/>" + "".join(
+        f"<table:table-row{mark}>{''.join(map(cell.format, row))}</table:table-row>"
+        for mark, row in zip(marks, rows, strict=False)
+    )
+    content = f'<office:document-content><table:table table:name="S">{xml}</table:table></office:document-content>'
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<m/>", "content.xml": content})
+
+
+@pytest.mark.parametrize("written", [xlsx, xls, ods])
+def test_hidden_rows_and_columns(threads_of, tally, written):
+    assert [(t.title, t.body, t.comments) for t in threads_of(written(ROWS))] == [("Tabs", "Add tabs.", ())]
+    assert tally.skips() == "2 hidden sheets, rows or columns"
+    first, second = threads_of(written(ROWS), include_private=True)
+    assert (first.comments[0].body, second.title) == ("SECRET one", "SECRET two")
+
+
+def test_a_hidden_column_still_marks_rows_as_confidential(threads_of):
+    assert threads_of(xlsx([["Title", "Confidential"], ["SECRET", "Yes"]])) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "hidden", "shown"),
+    [
+        ("Confidential", "Yes", "No"),
+        ("is_private", True, False),
+        ("Security Level", "Staff", ""),
+        ("Visibility", "Internal", "Public"),
+        ("is_public", False, True),
+    ],
+)
+@pytest.mark.parametrize("form", ["table", "json"])
+def test_rows_that_are_marked(threads_of, tally, name, hidden, shown, form):
+    rows = [["title", "body", name], ["SECRET", "SECRET", hidden], ["Tabs", "Add tabs.", shown]]
+    content = table(rows) if form == "table" else [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
+    assert ([t.title for t in threads_of(content)], tally.skips()) == (["Tabs"], "1 private thread")
+    assert len(threads_of(content, include_private=True)) == 2
+
+
+def test_redmines_private_issue_keeps_only_its_place(threads_of):
+    (thread,) = threads_of("#,Tracker,Subject,Private\n4,Bug,SECRET,Yes\n")
+    assert (thread.id, thread.title, thread.body) == ("4", None, None)
+
+
+def test_the_comments_of_a_confidential_issue_do_not_become_threads(write):
+    issues = write("ID,Title,Confidential\n1,SECRET,Yes\n2,Tabs,No\n", "issues.csv")
+    assert [t.title for t in read(issues, write("Issue ID,Comment\n1,SECRET too\n", "comments.csv"))] == ["Tabs"]
+
+
+@pytest.mark.parametrize("source", ["slack", "slack/dxyz", "slack.zip"])
+def test_slacks_lists_say_what_is_private(write, tmp_path, source):
+    def day(text):
+        return [{"type": "message", "user": "U1", "ts": "1700000000.1", "text": text}]
+
+    files = {f"{folder}/2023-11-14.json": day("SECRET") for folder in ("dxyz", "DABCDEFGH", "trio")}
+    files |= {"dms.json": [{"id": "dxyz", "members": []}], "mpims.json": [{"id": "G1", "name": "trio", "members": []}]}
+    files |= {"channels.json": [{"name": "DESIGNERS", "members": []}], "DESIGNERS/2023-11-14.json": day("Tabs")}
+    write(zipped({name: write(records, f"slack/{name}").read_text() for name, records in files.items()}), "slack.zip")
+    assert [thread.body for thread in read(tmp_path / source)] == ([] if source.endswith("z") else ["Tabs"])
+    assert "SECRET" in [thread.body for thread in read(tmp_path / source, hints=Hints(include_private=True))]
+
+
+def with_one_long_text_in_many_cells():
+    with zipfile.ZipFile(io.BytesIO(workbook(S=[["Title"]]))) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    cells = '<row><c t="s"><v>0</v></c></row>' * 1000
+    members["xl/sharedStrings.xml"] = f"<sst><si><t>{'a' * 1_000_000}</t></si></sst>"
+    return zipped(members | {"xl/worksheets/S.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>"})
+
+
+@pytest.mark.parametrize(
+    ("content", "limit"),
+    [
+        (lambda: gzip.compress(b"Title,Body\n" + b"a,b\n" * 5_000_000), "200 times its size"),
+        (lambda: zipped({"a.json": b"[" + b" " * 20_000_000}), "200 times its size"),
+        (lambda: ods(ROWS, repeats=9_000_000), "10,000,000 cells"),
+        (lambda: ods([ROWS[0], ["a" * 10_000]], repeats=100_000), "200,000,000 characters"),
+        (with_one_long_text_in_many_cells, "200,000,000 characters"),
+    ],
+)
+def test_a_small_file_that_unpacks_to_a_huge_one_is_refused_before_any_thread(write, content, limit):
+    with pytest.raises(ThreadsiftError, match=limit):
+        next(read(write(content())))

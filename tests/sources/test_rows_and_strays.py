@@ -1,0 +1,126 @@
+"""No row is lost, and nothing else becomes a thread."""
+
+import pytest
+
+from tests.sources.test_table_exports import table, workbook
+from threadsift import read, sift
+from threadsift.core.records import to_record
+
+ROWS = [["Shared lists", "My partner should see the same lists."], ["Weekly view", "Show seven days on one page."]]
+HEADER = ["Title", "Description"]
+ISSUES = [["ID", *HEADER], ["1", *ROWS[0]], ["2", *ROWS[1]]]
+
+
+def posts(threads):
+    return [(thread.id, [(post.author, post.body) for post in thread.comments]) for thread in threads]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[*ISSUES[1], "Yes", "al"], [*ISSUES[2], "", ""], [*ISSUES[1], "+1 here", "bo"]],
+        [[*ISSUES[1], "Yes", "al"], ["", "", "", "+1 here", "bo"], [*ISSUES[2], "", ""]],
+        [[*ISSUES[1], "Yes", "al"], [*ISSUES[2], "", ""], ["1", "", "", "+1 here", "bo"]],
+    ],
+)
+def test_a_row_for_each_comment(threads_of, rows):
+    threads = threads_of(table([[*ISSUES[0], "Comment", "Comment by"], *rows]))
+    assert posts(threads) == [("1", [("al", "Yes"), ("bo", "+1 here")]), ("2", [])]
+
+
+@pytest.mark.parametrize("header", [["issue_id", "author", "body"], ["Ticket ID", "Commenter", "Comment"]])
+def test_comments_in_a_file_or_a_sheet_of_their_own(write, tally, header):
+    comments = [header, ["2", "al", "Yes, I want it too"], ["7", "bo", "Lost"]]
+    write(table(comments), "all/comments.csv")
+    for source in (write(table(ISSUES), "all/issues.csv").parent, write(workbook(Issues=ISSUES, Comments=comments))):
+        assert posts(read(source, tally=tally)) == [("1", []), ("2", [("al", "Yes, I want it too")])]
+    assert tally.skips() == "2 comments without their thread"
+
+
+def test_comments_that_find_no_thread_at_all_are_threads(write):
+    paths = [write(f"Ticket ID,Comment\n{n},Please add it soon\n", f"{n}.csv") for n in (1, 2)]
+    assert [thread.id for thread in read(*paths)] == ["1", "2"]
+
+
+def test_bugzillas_comments_apart(write):
+    bug = {"id": 5, "summary": "Tabs", "is_open": True, "creator": "al"}
+    comments = [{"bug_id": 5, "count": n, "text": text, "creator": "bo"} for n, text in enumerate(["Add them.", "Yes"])]
+    (thread,) = read(write({"bugs": {"5": {"comments": comments}}, "comments": {}}, "a"), write({"bugs": [bug]}, "b"))
+    assert (thread.body, [post.body for post in thread.comments]) == ("Add them.", ["Yes"])
+
+
+@pytest.mark.parametrize(
+    "footer", ["Total", "Total: 2 requests", "Exported on 4 May 2025 by Al", "Page 1 of 1", "2 rows"]
+)
+def test_a_footer_is_no_thread_unless_rows_follow(threads_of, tally, footer):
+    threads = threads_of(table([HEADER, ROWS[0], ["Totals", ""], ROWS[1], [footer, ""]]))
+    assert ([t.title for t in threads], tally.skips()) == (["Shared lists", "Totals", "Weekly view"], "1 footer")
+
+
+@pytest.mark.parametrize(
+    "rows", [ROWS, [[row[1]] for row in ROWS], [["Question", row[1], "2025-01-02"] for row in ROWS], ISSUES[1:]]
+)
+def test_no_header(threads_of, rows):
+    assert [thread.body for thread in threads_of(table(rows), "a.csv")] == [row[1] for row in ROWS]
+
+
+@pytest.mark.parametrize("delimiter", "\t,")
+@pytest.mark.parametrize("last", ['A 13" screen is small', "Plain"])
+def test_a_leading_quote_swallows_no_row(threads_of, delimiter, last):
+    rows = [HEADER, ["a", '"Undo is missing'], ["b", "Plain"], ["c", last], ["d", "End"]]
+    threads = threads_of("".join(delimiter.join(row) + "\n" for row in rows), "a.csv")
+    assert [[thread.title, thread.body] for thread in threads] == rows[1:]
+
+
+def test_a_short_last_row_is_read_with_a_warning(threads_of, tally):
+    assert len(threads_of("Title,Body,State\na,b,open\nc,d")) == 2
+    assert "line 3, lacks cells" in tally.warnings[0]
+
+
+def test_the_same_words_in_each_month_are_different_people(threads_of):
+    threads = threads_of(workbook(April=[HEADER, ROWS[0]], May=[HEADER, ROWS[0]]))
+    assert (len({thread.id for thread in threads}), {thread.project for thread in threads}) == (2, {None})
+
+
+def test_lookup_sheets(threads_of, tally):
+    ranks = [["Priority", "Description"], ["High", "To be done in this quarter"]]
+    notes = [["How we fill this in"], ["Add a row for each wish that you hear."]]
+    assert len(threads_of(workbook(Start=notes, Wishes=ISSUES, Ranks=ranks))) == 2
+    assert tally.skips() == "2 sheets"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("Thumbs.db", b"\xd0\xcf\x11\xe0" + bytes(600)),
+        ("todo.txt", "Export this again in June."),
+        ("attachments/log.txt", "It failed at noon."),
+        ("about.json", {"name": "our export", "description": "All of the board", "author": "al"}),
+        ("labels.json", [{"name": "good first issue", "color": "fff", "description": "For a newcomer"}]),
+        ("m/1.json", {"number": 1, "title": "v2", "open_issues": 3, "html_url": "https://a.example/o/r/milestone/1"}),
+        ("pulls/3.json", {"type": "pull", "pull": {"number": 3, "title": "Add tabs"}, "events": [], "comments": []}),
+    ],
+)
+def test_a_stray_file_is_counted_and_stops_nothing(write, tally, name, content):
+    write(content, f"all/{name}")
+    assert len(list(read(write(table(ISSUES), "all/wishes.csv").parent, tally=tally))) == 2
+    assert tally.skips().startswith("1 ")
+
+
+def test_of_two_snapshots_the_one_that_has_grown_is_used_and_named(write, tally):
+    paths = [write(table([[*ISSUES[0], "Votes"], [*ISSUES[1], votes]]), name) for name, votes in (("a", 8), ("b", 2))]
+    assert [thread.reactions for thread in read(*paths, tally=tally)] == [8]
+    assert tally.warnings == [f"took 1 thread from {paths[0]}, as newer than the copies in {paths[1]}."]
+
+
+def test_edits_outlive_a_newer_copy(write, analyzer, caplog):
+    old = {"id": "1", "url": "u", "title": "The app crashes on start", "body": "It closes at once. I use version 3."}
+    edited = to_record(next(analyzer.analyze(read(write(old)))))
+    assert edited["kind"] == "bug"
+    edited["kind"] = "feature"
+    for sentence in edited["sentences"][1:]:
+        sentence["role"] = min(sentence["scores"]["role"], key=sentence["scores"]["role"].get)
+    newer = old | {"body": "It closes at once. Now on a tablet too.", "comments": [{"body": "Same here."}]}
+    digest = sift(write(edited, "edited.jsonl"), write(newer, "newer.json"), jobs=1)
+    assert len(digest.requests) == 1
+    assert "Its edits are kept, but for a post that now reads differently" in caplog.text
