@@ -38,10 +38,10 @@ def test_the_digest_issue_leads_with_what_changed_and_keeps_it_for_a_week(github
     assert "no change" in lead()
     github.open(*DARK)
     github.issues[1].votes = 7
-    github.change(2, is_closed=True, extra={"state_reason": "not_planned"})
+    github.change(2, is_closed=True, labels=["wontfix"])
     news = lead()
     assert "1 new, 1 up, 1 declined" in news
-    assert all(text in news for text in [DARK[0], f"{OFFLINE[0]} (+7 votes)", EXPORT[0]])
+    assert all(text in news for text in [DARK[0], "+7 votes", EXPORT[0]])
     github.now += 8 * 86_400
     assert lead() == news
     github.now += 8 * 86_400

@@ -99,7 +99,7 @@ def _place(entry: Entry, part: Part) -> Place:
 def _is_after(post: Post, newest: datetime | None, earlier: Earlier) -> bool:
     """For a post that the earlier digest does not hold."""
     written = moment(post.created_at)
-    return written >= newest if written and newest else earlier.is_whole
+    return written > newest if written and newest and written != newest else earlier.is_whole
 
 
 def _people_gained(request: "Request", fresh: list[Member], earlier: Earlier) -> int:
