@@ -37,7 +37,7 @@ def test_it_says_what_is_new_up_delivered_and_declined(compared):
     old = [made(number, number + 1) for number in range(5)]
     new = [
         made(0, 1, said("«voice|I need this too.»", 9), reactions=4),
-        made(1, 2, said("«status|Released in 2.0.»", 9), told="delivered", state="closed"),
+        made(1, 2, said("«status|Released in 2.0.»", 9), state="closed", state_reason="fixed"),
         made(2, 3, state="closed", state_reason="not_planned"),
         old[3],
         made(5, 8),
