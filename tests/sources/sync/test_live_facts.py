@@ -272,4 +272,4 @@ def test_every_format_says_that_it_is_partial(github, cli, name):
     github.quota = 0
     status, partial, _ = cli(*arguments)
     assert status == 1
-    assert partial.count("partial") > whole.count("partial")
+    assert partial.count("partial") > whole.replace('"partial": false', "").count("partial")
