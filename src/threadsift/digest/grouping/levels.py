@@ -1,86 +1,144 @@
-"""Sorts requests into topics and themes."""
+"""From asks to requests, and from those to topics, themes and likely pairs."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from threadsift.core.labels import Kind
-from threadsift.digest import words
+from threadsift.digest.asks.members import Member, precedence
+from threadsift.digest.cards.card import card_of
 from threadsift.digest.cards.demand import Demand, Team, demand_of
+from threadsift.digest.decisions import Decisions
 from threadsift.digest.entries import Entry
-from threadsift.digest.results import Likely, Request, Theme, Topic
-from threadsift.model.inputs import Floats
-from threadsift.model.meaning import meanings_of
+from threadsift.digest.grouping.placing import placed
+from threadsift.digest.grouping.products import Product, products_of
+from threadsift.digest.grouping.same import joined
+from threadsift.digest.grouping.stated import Stated, originals_of, stated_duplicates
+from threadsift.digest.results import Likely, Related, Request, Theme, Topic
+from threadsift.digest.similarity.vectors import Encode
+from threadsift.digest.similarity.weights import bundled_weights
+
+_MOST_RELATED, _LEAST_RELATED = 3, 0.55
 
 
-def levels(
-    requests: Sequence[Request], entries: Sequence[Entry], team: Team, jobs: int | None
-) -> tuple[list[Request], tuple[Topic, ...], tuple[Theme, ...], tuple[Likely, ...]]:
-    if len(requests) < 2:
-        return list(requests), (), (), ()
-    vectors = meanings_of([request.title for request in requests], jobs)
-    small = [own for own in _ward(vectors, max(1, len(requests) // 4)) if len(own) > 1]
-    large = _ward(vectors, min(25, max(1, round(len(requests) ** 0.5 / 1.5))))
-    used: set[str] = set()
+class Levels(NamedTuple):
+    requests: list[Request]  # ranked, with the open ones first
+    topics: tuple[Topic, ...]
+    themes: tuple[Theme, ...]
+    likely: tuple[Likely, ...]
 
-    def unique(name: str) -> str:
-        while name in used:
-            name += " (more)"
-        used.add(name)
-        return name
 
-    def commonest(own: list[int]) -> str:
-        found = [word.lower() for place in own for word in words.tokens(requests[place].title)]
-        return max((w for w in found if words.topic(w)), key=found.count, default="other").capitalize()
+def levels_of(
+    asks: Sequence[Member], entries: Sequence[Entry], team: Team, decisions: Decisions, encode: Encode, one_product: bool
+) -> Levels:
+    """`entries` are the threads that may hold a stated duplicate or a bug, in the source's order."""
+    stated, order = stated_duplicates(entries), {entry: place for place, entry in enumerate(entries)}
+    members = sorted(_with_duplicates(asks, stated), key=lambda member: (_is_stated(member, stated), precedence(member)))
+    products = products_of(members, encode, one_product)
+    joins = joined(members, products.values(), stated, decisions)
 
-    theme_names = [unique(commonest(own)) for own in large]
-    topic_names = [unique(requests[own[0]].title) for own in small]
-    theme_of = {place: name for own, name in zip(large, theme_names, strict=True) for place in own}
-    topic_of = {place: name for own, name in zip(small, topic_names, strict=True) for place in own}
-    placed = [replace(r, topic=topic_of.get(place), theme=theme_of[place]) for place, r in enumerate(requests)]
+    own_members: dict[int, list[Member]] = defaultdict(list)
+    for member in members:
+        own_members[id(joins.sets[member])].append(member)
+    groups = {own[0]: own for own in sorted(own_members.values(), key=lambda own: order[own[0].entry])}
+    lead_of = {member: lead for lead, own in groups.items() for member in own}
+    asking = {member.entry for member in members if member.is_the_thread}
+    bugs = [entry for entry in entries if entry.kind == Kind.BUG and entry not in asking]
+    places, bugs_of = placed(groups, products, bugs, decisions, encode)
 
-    def demand(own: list[int]) -> Demand:
-        return demand_of([member for place in own for member in placed[place].members], team)
+    pairs = _near_pairs(products.values(), lead_of)
+    related: dict[Member, list[Related]] = defaultdict(list)
+    for (one, other), (_, cosine) in pairs.items():
+        for lead, near in ((one, other), (other, one)):
+            if len(related[lead]) < _MOST_RELATED and near.entry is not lead.entry:
+                related[lead].append(Related(near, cosine))
+    vectors = {member: p.wordings.vectors[row] for p in products.values() for member, row in p.rows.items()}
 
-    bugs = [entry for entry in entries if entry.kind == Kind.BUG]
-    centres = np.stack([vectors[own].mean(axis=0) for own in large])
-    nearest = (meanings_of([bug.title for bug in bugs], jobs) @ centres.T).argmax(axis=1)
-    demands = list(map(demand, large))
-    total = sum(own.rank[0] for own in demands) or 1
-    themes = [
-        Theme(
-            theme_names[n],
-            tuple(placed[place] for place in own),
-            len(own),
-            demands[n],
-            demands[n].rank[0] / total,
-            tuple(bug for bug, theme in zip(bugs, nearest, strict=True) if theme == n),
-        )
-        for n, own in enumerate(large)
-    ]
-    topics = [
-        Topic(name, tuple(placed[place] for place in own), len(own), demand(own), theme_of[own[0]])
-        for own, name in zip(small, topic_names, strict=True)
-    ]
-    likely = [Likely(placed[own[0]], placed[own[1]], float(vectors[own[0]] @ vectors[own[1]])) for own in small]
-    return (
-        placed,
-        tuple(sorted(topics, key=lambda topic: topic.demand.rank, reverse=True)),
-        tuple(sorted(themes, key=lambda theme: -theme.share)),
-        tuple(sorted(likely, key=lambda pair: -pair.score)),
+    def described(member: Member) -> Member:
+        called = stated[member.entry].comment if _is_stated(member, stated) and lead_of[member] is not member else None
+        similarity = round(max(0.0, float(np.dot(vectors[member], vectors[lead_of[member]]))), 4)
+        return replace(member, similarity=similarity, called_duplicate=called)
+
+    requests = {}
+    for lead, own in groups.items():
+        shown = (lead, *map(described, own[1:]))
+        requests[lead] = Request(shown, tuple(related[lead]), demand_of(shown, team), card_of(shown), *places[lead])
+    ranked = sorted(requests.values(), key=_rank, reverse=True)
+    likely = (
+        Likely(requests[one], requests[other], chance)
+        for (one, other), (chance, _) in pairs.items()
+        if chance >= bundled_weights().least_likely and not joins.are_apart(one, other)
     )
+    return Levels(ranked, _topics(ranked, team), _themes(ranked, bugs_of, team), tuple(likely))
 
 
-def _ward(vectors: Floats, count: int) -> list[list[int]]:
-    clusters, sizes = {place: [place] for place in range(len(vectors))}, np.ones(len(vectors))
-    costs = 1 - (vectors @ vectors.T).astype(float)
-    np.fill_diagonal(costs, np.inf)
-    while len(clusters) > count:
-        a, b = sorted(divmod(int(costs.argmin()), len(costs)))
-        merged = (sizes[a] + sizes) * costs[a] + (sizes[b] + sizes) * costs[b] - sizes * costs[a, b]
-        costs[a] = costs[:, a] = merged / (sizes[a] + sizes[b] + sizes)
-        costs[b] = costs[:, b] = np.inf
-        sizes[a] += sizes[b]
-        clusters[a] += clusters.pop(b)
-    return list(map(sorted, clusters.values()))
+def _is_stated(member: Member, stated: Mapping[Entry, Stated]) -> bool:
+    return member.is_the_thread and member.entry in stated
+
+
+def _with_duplicates(asks: Sequence[Member], stated: Mapping[Entry, Stated]) -> Iterator[Member]:
+    """A request's duplicate asks for the same, whatever it was judged to be."""
+    asking = {member.entry for member in asks if member.is_the_thread}
+    yield from asks
+    for entry in stated:
+        if entry not in asking and not asking.isdisjoint(originals_of(entry, stated)):
+            yield Member.of(entry)
+
+
+def _near_pairs(
+    products: Iterable[Product], lead_of: Mapping[Member, Member]
+) -> dict[tuple[Member, Member], tuple[float, float]]:
+    """The leads of two requests, with the chance that they are one and their cosine. The likeliest come first."""
+    found = []
+    for product in products:
+        leads = {row: lead_of[member] for member, row in reversed(product.rows.items())}
+        first, second, chances = product.pairs
+        cosines = product.wordings.cosine(first, second)
+        is_near = (chances >= bundled_weights().least_likely) | (cosines >= _LEAST_RELATED)
+        for one, other, chance, cosine in zip(*(a[is_near].tolist() for a in (*product.pairs, cosines)), strict=True):
+            found.append((round(chance, 4), round(cosine, 4), leads[one], leads[other]))
+        # Copies that were not joined differ in a link or in code.
+        found += [(bundled_weights().least_likely, 1.0, leads[row], lead_of[m]) for m, row in product.rows.items()]
+    pairs: dict[tuple[Member, Member], tuple[float, float]] = {}
+    for chance, cosine, one, other in sorted(found, key=lambda pair: pair[:2], reverse=True):
+        if one is not other and (other, one) not in pairs:
+            pairs.setdefault((one, other), (chance, cosine))
+    return pairs
+
+
+def _rank(request: Request) -> tuple[object, ...]:
+    return not request.is_closed, request.demand.rank
+
+
+def _demand_for(requests: Iterable[Request], team: Team) -> Demand:
+    return demand_of([member for request in requests for member in request.members], team)
+
+
+def _topics(ranked: Sequence[Request], team: Team) -> tuple[Topic, ...]:
+    by_name = defaultdict(list)
+    for request in ranked:
+        by_name[request.topic].append(request)
+    topics = (
+        Topic(name, tuple(own), len(own), _demand_for([r for r in own if not r.is_closed] or own, team), own[0].theme)
+        for name, own in by_name.items()
+        if name
+    )
+    return tuple(sorted(topics, key=lambda topic: (not topic.requests[0].is_closed, topic.demand.rank), reverse=True))
+
+
+def _themes(ranked: Sequence[Request], bugs_of: Mapping[str, list[Entry]], team: Team) -> tuple[Theme, ...]:
+    by_name = defaultdict(list)
+    for request in ranked:
+        if request.theme:
+            by_name[request.theme].append(request)
+    counted = {request for request in ranked if not request.is_closed} or set(ranked)
+    demands = {name: _demand_for(filter(counted.__contains__, own), team) for name, own in by_name.items()}
+    total = sum(demand.weight for demand in demands.values()) or 1
+    themes = (
+        Theme(name, tuple(own), len(own), demands[name], demands[name].weight / total, tuple(bugs_of.get(name, ())))
+        for name, own in by_name.items()
+    )
+    return tuple(sorted(themes, key=lambda theme: (-theme.share, -theme.size)))

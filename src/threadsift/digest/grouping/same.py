@@ -1,98 +1,89 @@
-"""Puts the asks of one project into groups that want the same thing."""
+"""Joins the asks that are one request: by a person's word, then by the tracker's, then where the scorer is sure."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import product as every_pair
 
-from threadsift.digest import words
-from threadsift.digest.agreement import Agreement
-from threadsift.digest.asks.members import Member, Origin
-from threadsift.digest.called_duplicates import called_duplicate, names_of
-from threadsift.digest.closeness import Closeness
-from threadsift.digest.documents import Document
+import numpy as np
+
+from threadsift.digest.asks.members import Member
+from threadsift.digest.decisions import Decisions, members_by_address
 from threadsift.digest.entries import Entry
-from threadsift.digest.quotes import Quote
-from threadsift.digest.results import Related
+from threadsift.digest.grouping.products import Product
+from threadsift.digest.grouping.stated import Stated, originals_of
+from threadsift.digest.similarity.terms import without_markup_noise
+from threadsift.digest.similarity.weights import bundled_weights
 
-_MOST_CHECKED = 30  # wordings on each side of a merge, so that a huge group does not take quadratic time
-_LEAST_RELATED_SCORE, _LEAST_RELATED_BY_WORDS = 0.38, 0.3
-_MOST_RELATED = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Group:
-    members: tuple[Member, ...]
-    related: tuple[Related, ...]
+_MOST_CHECKED = 5  # wordings on each side of a merge, so that a huge group does not take quadratic time
+_LEAST_AGREEMENT = 0.5
 
 
-def group(members: Sequence[Member], background: Iterable[Entry] = (), jobs: int | None = None) -> list[Group]:
-    """Each group keeps the order of `members`. The `background` threads only show which words are common."""
-    places: dict[Document, int] = {}
-    wording = [places.setdefault(_document_of(member), len(places)) for member in members]
-    documents, examples = list(places), dict(zip(reversed(wording), reversed(members), strict=True))
-    closeness = Closeness(documents, map(Document.of, background), jobs)
-    agreement = Agreement(closeness, [examples[place] for place in range(len(places))])
+class Joins:
+    """Sets of members, which grow unless that would put two together that a person has set apart."""
 
-    # Every wording must agree with every other, so A and C never meet by way of B.
-    clusters = {place: [place] for place in range(len(places))}
-    for place, other in agreement.candidates():
-        ours, theirs = clusters[place], clusters[other]
-        if ours is not theirs and all(agreement.with_all(one, theirs[:_MOST_CHECKED]) for one in ours[:_MOST_CHECKED]):
-            smaller, larger = sorted([ours, theirs], key=len)
+    def __init__(self, members: Iterable[Member], apart: Iterable[tuple[Member, Member]]) -> None:
+        self.sets = {member: [member] for member in members}
+        self._apart: dict[Member, set[Member]] = {}
+        for one, other in apart:
+            self._apart.setdefault(one, set()).add(other)
+            self._apart.setdefault(other, set()).add(one)
+
+    def are_apart(self, one: Member, other: Member) -> bool:
+        smaller, larger = sorted([self.sets[one], self.sets[other]], key=len)
+        return any(self.sets[rival] is larger for member in smaller for rival in self._apart.get(member, ()))
+
+    def join(self, one: Member, other: Member) -> None:
+        smaller, larger = sorted([self.sets[one], self.sets[other]], key=len)
+        if smaller is not larger and not self.are_apart(one, other):
             larger += smaller
-            clusters.update(dict.fromkeys(smaller, larger))
-
-    # Two threads called "Feature request", with no other words, are the same text and not the same request.
-    copies = Counter(wording)
-    keys = [
-        clusters[place][0] if copies[place] == 1 or _says_something(documents[place]) else -1 - position
-        for position, place in enumerate(wording)
-    ]
-    called = dict(_called_duplicates(members, keys))
-    positions: dict[int, list[int]] = {}
-    for position in sorted(range(len(members)), key=lambda position: position in called):
-        positions.setdefault(keys[position], []).append(position)
-    lead_of = {wording[position]: own[0] for own in positions.values() for position in own}
-
-    def finished(own: list[int]) -> Group:
-        lead = own[0]
-        scores = [pair.score for pair in closeness.compared(wording[lead], [wording[position] for position in own])]
-        grouped = (
-            replace(members[p], similarity=1.0 if wording[p] == wording[lead] else s, called_duplicate=called.get(p))
-            for p, s in zip(own, scores, strict=True)
-        )
-        related: dict[int, Related] = {}
-        for place, score, by_words, _ in agreement.neighbours(wording[lead]):
-            other, is_close = lead_of[place], score >= _LEAST_RELATED_SCORE or by_words >= _LEAST_RELATED_BY_WORDS
-            if is_close and members[other].entry is not members[lead].entry and other != lead:
-                related.setdefault(other, Related(members[other], score))
-        return Group(tuple(grouped), tuple(related.values())[:_MOST_RELATED])
-
-    return list(map(finished, positions.values()))
+            self.sets.update(dict.fromkeys(smaller, larger))
 
 
-def _document_of(member: Member) -> Document:
-    if member.ask is None:
-        return Document.of(member.entry)
-    return Document(member.ask.text, " ".join(item.text for item in member.ask.items))
+def joined(
+    members: Sequence[Member], products: Iterable[Product], stated: Mapping[Entry, Stated], decisions: Decisions
+) -> Joins:
+    at = members_by_address(members) if decisions.same or decisions.apart else {}
+    same, apart = ([(at[a], at[b]) for a, b in own if a in at and b in at] for own in (decisions.same, decisions.apart))
+    joins = Joins(members, apart)
+    for one, other in [*same, *_by_the_tracker(members, stated), *(pair for p in products for pair in _by_text(p))]:
+        joins.join(one, other)
+    return joins
 
 
-def _says_something(document: Document) -> bool:
-    return bool(words.topic(f"{document.title} {document.prose}"))
+def _by_the_tracker(members: Sequence[Member], stated: Mapping[Entry, Stated]) -> Iterator[tuple[Member, Member]]:
+    """Two duplicates of one thread are the same, even if that thread is no request or is not in the sources."""
+    whole = {member.entry: member for member in members if member.is_the_thread}
+    first: dict[Hashable, Member] = dict(whole.items())
+    for entry, member in whole.items():
+        for original in originals_of(entry, stated):
+            yield first.setdefault(original, member), member
 
 
-def _called_duplicates(members: Sequence[Member], keys: list[int]) -> Iterator[tuple[int, Quote]]:
-    """Moves a thread that was closed as a duplicate to its original's group, unless its words gave it one."""
-    threads = [position for position, member in enumerate(members) if member.origin is not Origin.COMMENT]
-    by_name: dict[str, set[int]] = {}
-    for position in threads:
-        for name in names_of(members[position].entry):
-            by_name.setdefault(name, set()).add(position)
-    sizes = Counter(keys)
-    for position in threads:
-        if sizes[keys[position]] == 1 and (called := called_duplicate(members[position].entry)):
-            originals = by_name.get(called[0], set()) - {position}
-            if len(originals) == 1:
-                keys[position] = keys[originals.pop()]
-                sizes[keys[position]] += 1
-                yield position, called[1]
+def _by_text(product: Product) -> Iterator[tuple[Member, Member]]:
+    wordings, pairs = product.wordings, product.pairs
+    firsts: dict[int, Member] = {}
+    copies: dict[tuple[int, str], Member] = {}
+    is_shared = np.bincount(list(product.rows.values())) > 1
+    for member, row in product.rows.items():
+        firsts.setdefault(row, member)
+        if is_shared[row] and wordings.says_something[row]:
+            yield copies.setdefault((row, _whole_text(member)), member), member
+
+    # The wordings of both sides must agree, so that A and C never meet by way of B.
+    clusters = {row: [row] for row in firsts}
+    is_sure = pairs.chances >= bundled_weights().least_same
+    for first, second in zip(pairs.first[is_sure].tolist(), pairs.second[is_sure].tolist(), strict=True):
+        ours, theirs = sorted([clusters[first], clusters[second]], key=len)
+        if ours is theirs:
+            continue
+        across = np.array(list(every_pair(ours[:_MOST_CHECKED], theirs[:_MOST_CHECKED]))).T
+        if len(theirs) == 1 or wordings.judged(*across).chances.mean() >= _LEAST_AGREEMENT:
+            theirs += ours
+            clusters.update(dict.fromkeys(ours, theirs))
+            yield firsts[first], firsts[second]
+
+
+def _whole_text(member: Member) -> str:
+    """Posts that open alike can still differ in a link, in code, or further down."""
+    body = "" if member.ask else member.entry.thread.body or ""
+    return " ".join(re.findall(r"\w+", without_markup_noise(body).casefold()))

@@ -1,0 +1,176 @@
+"""Sets of asks with known pairs, from the products that the meaning encoder never learned from."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import Path
+
+from recipes.datasets import labelled
+from recipes.datasets.labelled import Record
+from recipes.products import is_held_back
+from threadsift import Analysis, Kind, Thread
+from threadsift.core.records import from_record
+from threadsift.digest import Entry, Member, with_templates_marked
+from threadsift.digest.similarity.documents import Document, documents_of
+from threadsift.digest.similarity.words import words_of
+
+Analyze = Callable[[str, Iterable[Thread]], list[Analysis]]
+"""Analyses for a named set of threads."""
+
+_READ = ("id", "project", "markup", "title", "body", "author", "created_at")
+_MOST_POSTS = 600
+
+
+@dataclass(frozen=True)
+class Ask:
+    document: Document
+    group: str | None  # None for a post that asks for nothing
+    near: tuple[str, ...] = ()
+    theme: str | None = None
+
+
+@dataclass(frozen=True)
+class Sample:
+    project: str
+    kind: str
+    asks: Sequence[Ask]
+    verdicts: Mapping[frozenset[str | None], str] | None = None  # by pairs of groups, where only some are labelled
+
+    def truth(self, first: int, second: int) -> bool | None:
+        """None where joining the two is neither right nor wrong, or nobody has said."""
+        one, other = self.asks[first], self.asks[second]
+        if self.verdicts is not None:
+            return {"same": True, "apart": False}.get(self.verdicts.get(frozenset([one.group, other.group]), ""))
+        if one.group == other.group:
+            return True if one.group else None
+        return None if one.group in other.near or other.group in one.near else False
+
+    @property
+    def true_pairs(self) -> int:
+        if self.verdicts is not None:
+            return sum(verdict == "same" for verdict in self.verdicts.values())
+        return sum(n * (n - 1) // 2 for group, n in Counter(ask.group for ask in self.asks).items() if group)
+
+
+def samples(data: Path, analyze: Analyze) -> Iterator[Sample]:
+    rng = random.Random(0)
+    for name in labelled.names_in(data, "groups/train"):
+        records = list(labelled.read_records(data, name))
+        if is_held_back(project := records[0]["project"]):
+            yield (whole := Sample(project, "real", _asks(name, records, analyze)))
+            yield from _with_variations(whole, name, records, analyze, rng)
+    yield from _labelled_pairs(data, analyze, rng)
+    written = defaultdict(list)
+    for record in labelled.read_labels("written"):
+        if record.get("group") and is_held_back(record["project"]):
+            written[record["project"]].append(record)
+    for project, records in written.items():
+        kind = "languages" if any(record.get("language", "en") != "en" for record in records) else "plain"
+        yield from _thinned(Sample(project, kind, _asks(project, records, analyze)), rng)
+    for sample in _titles():
+        yield from _thinned(sample, rng)
+
+
+def _asks(name: str, records: Sequence[Record], analyze: Analyze) -> list[Ask]:
+    threads = (from_record({key: record[key] for key in _READ if key in record}) for record in records)
+    entries = with_templates_marked([Entry.of(analysis) for analysis in analyze(name.replace("/", "-"), threads)])
+    return [
+        Ask(document, record.get("group"), tuple(record.get("near") or ()), record.get("theme"))
+        for document, record in zip(documents_of(list(map(Member.of, entries))), records, strict=True)
+    ]
+
+
+def _with_variations(
+    whole: Sample, name: str, records: Sequence[Record], analyze: Analyze, rng: random.Random
+) -> Iterator[Sample]:
+    """Model-written rewordings and siblings, and copies in which one telling word is another, among the real asks."""
+    written = [
+        record | record[field] | {"id": field + record["id"]} | labels
+        for record in records
+        if "reworded" in record and record.get("group")
+        for field, labels in [("reworded", {}), ("sibling", {"group": "sibling" + record["group"]})]
+    ]
+    variations = _asks(name + "-variations", written, analyze)
+    rng.shuffle(variations)
+    real = [ask for ask in whole.asks if ask.group]
+    for part in range(3):
+        own = variations[part::3]
+        yield replace(whole, kind="varied", asks=[*whole.asks, *own, *_swapped(rng.sample(real, 40), real, rng)])
+    by_group = {ask.group: ask for ask in real}
+    for ask in variations[:150]:
+        original = by_group[(ask.group or "").removeprefix("sibling")]
+        others = [original, *rng.sample([one for one in real if one is not original], rng.choice([0, 2, 8, 30]))]
+        yield replace(whole, kind="few", asks=[*others, ask, *_swapped(others[: rng.random() < 0.3], real, rng)])
+
+
+def _swapped(asks: Sequence[Ask], among: Sequence[Ask], rng: random.Random) -> Iterator[Ask]:
+    spread = Counter(word for ask in among for word in set(words_of(ask.document.opening)))
+    rare = [word for word, count in spread.items() if count == 1 and word.istitle()]
+    for ask in asks:
+        stated = words_of(rng.choice(ask.document[:2]))
+        if names := [word for word in stated[1:] if spread[word] <= 3 and not word.islower()]:
+            old, new = rng.choice(names), rng.choice(rare)
+            subject, asked, opening = (text.replace(old, new) for text in ask.document[:3])
+            yield Ask(Document(subject, asked, opening, ask.document.language), f"swapped {ask.group}")
+
+
+def _labelled_pairs(data: Path, analyze: Analyze, rng: random.Random) -> Iterator[Sample]:
+    """Near pairs that a model judged one by one, among other posts of their product."""
+    verdicts: dict[tuple[str, str], dict[frozenset[str | None], str]] = defaultdict(dict)
+    for pair in labelled.read_labels("pairs"):
+        if is_held_back(pair["project"]):
+            verdicts[pair["file"], pair["project"]][frozenset([pair["first"], pair["second"]])] = pair["verdict"]
+    posts = defaultdict(list)
+    for name in sorted({name for name, _ in verdicts}):
+        for record in labelled.with_labels(data, name):
+            if (name, record["project"]) in verdicts:
+                posts[name, record["project"]].append(record | {"group": record["id"]})
+    for (name, project), records in posts.items():
+        paired = frozenset().union(*verdicts[name, project])
+        chosen = [record for record in records if record["id"] in paired]
+        others = [r for r in records if r["id"] not in paired and r.get("kind", r["given_kind"]) == Kind.FEATURE]
+        chosen += rng.sample(others, min(len(others), max(0, _MOST_POSTS - len(chosen))))
+        kind = "reviews" if name.startswith("feedback") else "judged"
+        yield Sample(project, kind, _asks(f"pairs-{project}", chosen, analyze), verdicts[name, project])
+
+
+def _titles() -> Iterator[Sample]:
+    """Model-written: under each product, a line for each request, with its wordings. Most have a sibling nearby."""
+    for block in (labelled.LABELS_FOLDER / "titles.txt").read_text(encoding="utf-8").split("# ")[1:]:
+        product, *lines = block.splitlines()
+        asks = [Ask(Document(title, title, title, "en"), line) for line in lines for title in line.split(" | ")]
+        yield Sample(product, "titles", asks)
+
+
+def _thinned(whole: Sample, rng: random.Random) -> Iterator[Sample]:
+    """In real feedback most asks have no twin, and some files are tiny."""
+    yield whole
+    groups = defaultdict(list)
+    for ask in whole.asks:
+        groups[ask.group].append(ask)
+    for _ in range(2):
+        kept = [ask for own in groups.values() for ask in rng.sample(own, min(len(own), rng.choice([1, 1, 1, 2, 3])))]
+        yield replace(whole, kind=f"{whole.kind}, thinned", asks=kept)
+    for _ in range(20 if whole.kind == "titles" else 3):
+        start = rng.randrange(len(whole.asks) - 8)
+        yield replace(whole, kind="few", asks=rng.sample(whole.asks[start : start + 8], rng.choice([2, 2, 3, 5, 8])))
+
+
+def twins(data: Path) -> Iterator[tuple[list[Record], list[tuple[Record, Record]]]]:
+    """For every training project, and each language of it: its posts, and pairs of them that ask for the same."""
+    rng, projects = random.Random(0), defaultdict(dict)
+    for name in [*labelled.names_in(data, "marked-duplicates"), *labelled.names_in(data, "groups/train")]:
+        for record in labelled.read_records(data, name):
+            projects[name][record["id"]] = record
+    for record in labelled.read_labels("written"):
+        projects[record["project"] + record.get("language", "en")][record["id"]] = record
+    for by_id in projects.values():
+        records, groups, pairs = list(by_id.values()), defaultdict(list), []
+        for record in records:
+            groups[record.get("group") or record["id"]].append(record)
+            pairs += [(record, by_id[key]) for key in record.get("duplicates") or () if record["id"] < key in by_id]
+            pairs += [(record, record["reworded"])] if "reworded" in record else []
+        pairs += [pair for own in groups.values() for pair in combinations(own, 2)]
+        yield rng.sample(records, min(len(records), 1000)), rng.sample(pairs, min(len(pairs), 400))

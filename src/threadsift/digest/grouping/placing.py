@@ -1,0 +1,120 @@
+"""Gives each request the name of its topic and of its theme, and each bug a theme."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from threadsift.digest.asks.members import Member
+from threadsift.digest.decisions import Decisions, members_by_address
+from threadsift.digest.entries import Entry
+from threadsift.digest.grouping.names import UniqueNames, topic_name
+from threadsift.digest.grouping.products import Product
+from threadsift.digest.grouping.themes import Areas, area_labels, areas_of
+from threadsift.digest.grouping.topics import topics_of
+from threadsift.digest.similarity.documents import documents_of
+from threadsift.digest.similarity.vectors import Encode, centre_of, unit
+
+Groups = Mapping[Member, Sequence[Member]]
+"""The members of each request, by its lead."""
+
+
+class Place(NamedTuple):
+    topic: str | None
+    theme: str | None
+
+
+def placed(
+    groups: Groups, products: Mapping[str, Product], bugs: Sequence[Entry], decisions: Decisions, encode: Encode
+) -> tuple[dict[Member, Place], dict[str, list[Entry]]]:
+    """By lead; and the bugs by theme. A topic lies in one theme, so a request that a person moves leaves its topic."""
+    names, topics = UniqueNames(), []
+    themes: dict[Member, str] = {}
+    bug_themes: dict[Entry, str] = {}
+    own_bugs = defaultdict(list)
+    for bug in bugs:
+        own_bugs[next(iter(products)) if len(products) == 1 else bug.project].append(bug)
+    for project, product in products.items():
+        rows = {
+            lead: [product.rows[member] for member in groups[lead] if member in product.rows]
+            for lead in product.rows
+            if lead in groups
+        }
+        near = _topics(product, rows)
+        topics += [(product, topic) for topic in near]
+        if not near or not (found := areas_of(product.wordings, _labels_by_row(product))):
+            continue
+        areas, fits = found
+        chosen = [int(fits[[row for lead in topic for row in rows[lead]]].sum(axis=0).argmax()) for topic in near]
+        shown = next(iter(rows)).entry.thread.project if len(products) > 1 else None
+        taken = {name: names.take(name, shown) for name in dict.fromkeys(areas.names[n] for n in sorted(chosen))}
+        themes |= {lead: taken[areas.names[n]] for topic, n in zip(near, chosen, strict=True) for lead in topic}
+        areas_of_bugs = _bug_areas(own_bugs[project], areas, sorted(set(chosen)), encode)
+        bug_themes |= {bug: taken[name] for bug, name in areas_of_bugs}
+
+    renamed, moved = _decided(groups, themes, decisions)
+    themes = {lead: renamed.get(theme, theme) for lead, theme in themes.items()} | moved
+    places, topic_names = {}, UniqueNames()
+    for theme in dict.fromkeys(themes.values()):
+        topic_names.take(theme)
+    for product, topic in topics:
+        by_theme = defaultdict(list)
+        for lead in topic:
+            by_theme[themes.get(lead)].append(lead)
+        for own_theme, leads in by_theme.items():
+            name = topic_names.take(_name([m for lead in leads for m in groups[lead]], product)) if leads[1:] else None
+            places |= dict.fromkeys(leads, Place(name, own_theme))
+    bugs_of = defaultdict(list)
+    for bug, theme in bug_themes.items():
+        bugs_of[renamed.get(theme, theme)].append(bug)
+    return places, bugs_of
+
+
+def _topics(product: Product, rows: Mapping[Member, list[int]]) -> list[list[Member]]:
+    if not (leads := list(rows)):
+        return []
+    vectors = unit(np.stack([product.wordings.vectors[own].sum(axis=0) for own in rows.values()]))
+    return [[leads[n] for n in topic] for topic in topics_of(vectors, np.array(list(map(len, rows.values()))))]
+
+
+def _labels_by_row(product: Product) -> list[set[str]]:
+    labels: list[set[str]] = [set() for _ in product.wordings.documents]
+    for member, row in product.rows.items():
+        if member.is_the_thread:
+            labels[row] |= area_labels(member.entry)
+    return labels
+
+
+def _name(members: Sequence[Member], product: Product) -> str:
+    rows = [product.rows[member] for member in members if member in product.rows]
+    return topic_name([product.wordings.documents[row].subject for row in rows], rows, product.wordings)
+
+
+def _bug_areas(bugs: Sequence[Entry], areas: Areas, used: list[int], encode: Encode) -> Iterator[tuple[Entry, str]]:
+    """By their titles, which are quick to read. Less their own mean, which only says that something is broken."""
+    if bugs:
+        documents = documents_of(list(map(Member.of, bugs)))
+        texts = [d.subject if bug.title else d.opening for bug, d in zip(bugs, documents, strict=True)]
+        vectors = encode(texts, [document.language for document in documents])
+        fits = areas.fits(unit(vectors - centre_of(vectors)), list(map(area_labels, bugs)))
+        yield from zip(bugs, (areas.names[used[n]] for n in fits[:, used].argmax(axis=1)), strict=True)
+
+
+def _decided(
+    groups: Groups, themes: Mapping[Member, str], decisions: Decisions
+) -> tuple[dict[str, str], dict[Member, str]]:
+    """The themes' new names, and the themes that requests were put in. Names are compared without their case."""
+    if not decisions.renamed and not decisions.themes:
+        return {}, {}
+    lead_of = {member: lead for lead, own in groups.items() for member in own}
+    leads = {address: lead_of[member] for address, member in members_by_address(list(lead_of)).items()}
+    now = {name: name for name in themes.values()}
+    for old, new in decisions.renamed.items():
+        held = Counter(themes.get(leads[address]) for address in decisions.anchors.get(old, ()) if address in leads)
+        found = [name for name in now if old.casefold() in (name.casefold(), now[name].casefold())]
+        now |= dict.fromkeys(found or [name for name in now if held[name] > held.total() / 2], new)
+    spellings = {name.casefold(): name for name in now.values()}
+    known = {old.casefold(): new for old, new in [*now.items(), *decisions.renamed.items()]} | spellings
+    moved = {leads[at]: known.setdefault(name.casefold(), name) for at, name in decisions.themes.items() if at in leads}
+    return {old: spellings[new.casefold()] for old, new in now.items()}, moved

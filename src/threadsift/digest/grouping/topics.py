@@ -1,0 +1,52 @@
+"""Small sets of near requests, by Ward's method over each one's nearest others."""
+
+import heapq
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threadsift.digest.similarity.vectors import nearest
+from threadsift.model.inputs import Floats
+
+_NEIGHBOURS = 10
+_LEAST_COSINE = 0.25
+_GREATEST_COST = 0.85
+_USUAL_SIZE = 5.5  # of the topic that the average request is in
+_MOST_COUNTED = 3  # of a request's asks
+
+
+def topics_of(vectors: Floats, asks: NDArray[np.intp]) -> list[list[int]]:
+    """Every place once. One that is near nothing is alone."""
+    places, cosines = nearest(vectors, _NEIGHBOURS)
+    near: dict[int, set[int]] = {place: set() for place in range(len(vectors))}
+    queue = []
+    for place, rank in np.argwhere(cosines >= _LEAST_COSINE).tolist():
+        if (other := int(places[place, rank])) not in near[place]:
+            near[place].add(other)
+            near[other].add(place)
+            queue.append((1 - float(cosines[place, rank]), place, other))
+    heapq.heapify(queue)
+
+    # A merged topic takes a new number, which voids what the queue holds of its parts.
+    topics, new = {place: [place] for place in near}, len(vectors)
+    centres, counts = np.concatenate([vectors, vectors]), np.ones(2 * len(vectors), np.float32)
+    sizes = asks.clip(max=_MOST_COUNTED).tolist()
+    room = _USUAL_SIZE * sum(sizes) - sum(size**2 for size in sizes)
+    while queue and room > 0:
+        cost, one, other = heapq.heappop(queue)
+        if cost > _GREATEST_COST:
+            break
+        if one not in topics or other not in topics:
+            continue
+        room -= 2 * sizes[one] * sizes[other]
+        sizes.append(sizes[one] + sizes[other])
+        topics[new], counts[new] = topics.pop(one) + topics.pop(other), counts[one] + counts[other]
+        centres[new] = (counts[one] * centres[one] + counts[other] * centres[other]) / counts[new]
+        near[new] = (near.pop(one) | near.pop(other)) & topics.keys()
+        rivals = sorted(near[new])
+        costs = ((centres[rivals] - centres[new]) ** 2).sum(axis=1) / (1 / counts[rivals] + 1 / counts[new])
+        for rival, rival_cost in zip(rivals, costs.tolist(), strict=True):
+            near[rival].add(new)
+            heapq.heappush(queue, (rival_cost, rival, new))
+        new += 1
+    return sorted(map(sorted, topics.values()))

@@ -1,0 +1,108 @@
+"""Scores a text against many, by TF-IDF over an inverted index and by meaning. It holds numbers, and no text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threadsift.digest.asks.members import Member
+from threadsift.digest.similarity.documents import documents_of
+from threadsift.digest.similarity.terms import FAMILY_MASK, TERM_BITS, Passage, Terms, terms_of
+from threadsift.digest.similarity.vectors import Encode, centre_of, ranges, unit
+from threadsift.model.inputs import Floats
+
+_FAMILY_SHARES = np.array([0.45, 0.25, 0.3, 0])
+_SHARE_OF_MEANING = 0.4  # between two posts of pure prose. To the encoder, all logs and stack traces mean the same
+_CENTRING = 0.5
+_UNSEEN_ROWS = 100  # as if they stood beside the others: among three threads, a word that two share is still rare
+_RARITY_POWER = 1.0
+_WEIGHT_OF_UNSHARED = 0.5  # a typo or a variable's name says little about how far apart two threads are
+_LEAST_POSTED = 0.02
+_MOST_POSTINGS_READ = 60_000
+_ROWS_AT_ONCE = 256
+
+
+class Batch(NamedTuple):
+    """What an index needs of a few members. It depends on no others, so it can be kept."""
+
+    terms: Terms
+    vectors: Floats
+    prose: Floats
+
+
+def batches_of(members: Sequence[Member], encode: Encode) -> Iterator[Batch]:
+    documents = documents_of(members)
+    for start in range(0, len(members), _ROWS_AT_ONCE):
+        own = slice(start, start + _ROWS_AT_ONCE)
+        passages, languages = list(map(Passage.of, members[own])), [document.language for document in documents[own]]
+        vectors = encode([document.opening for document in documents[own]], languages)
+        vectors[[not document.opening for document in documents[own]]] = 0
+        yield Batch(terms_of(passages), vectors, np.sqrt([p.share_of_prose for p in passages], dtype=np.float32))
+
+
+class Index(NamedTuple):
+    """A row for each member of the batches."""
+
+    spread: NDArray[np.uint16]  # for every term, how many rows have it
+    terms: NDArray[np.int32]  # of the postings, in order
+    rows: NDArray[np.int32]
+    weights: NDArray[np.float16]
+    vectors: Floats
+    centre: Floats
+    prose: Floats
+
+    @classmethod
+    def of(cls, given: Iterable[Batch]) -> Self:
+        """There must be a batch."""
+        batches, spread = [], np.zeros(1 << TERM_BITS, np.int32)
+        for batch in given:
+            np.add.at(spread, batch.terms.terms, 1)
+            batches.append(batch)
+        vectors, prose = np.concatenate([b.vectors for b in batches]), np.concatenate([b.prose for b in batches])
+        counts, centre = spread.clip(max=np.iinfo(np.uint16).max).astype(np.uint16), _CENTRING * centre_of(vectors)
+
+        # A posting is one number, its term and row and weight, so that sorting them needs no second array.
+        postings, start = [], len(prose)
+        while batches:
+            start -= len((batch := batches.pop()).prose)
+            rows, terms, weights = _weighted(batch.terms, counts, len(prose))
+            packed = terms.astype(np.int64) << 40 | (rows + np.int64(start)) << 16 | np.float16(weights).view(np.uint16)
+            postings.append(packed[weights >= _LEAST_POSTED])
+        packed = np.concatenate(postings)
+        del postings
+        packed.sort()
+        terms, rows = (packed >> 40).astype(np.int32), (packed >> 16 & 0xFFFFFF).astype(np.int32)
+        return cls(counts, terms, rows, packed.astype(np.uint16).view(np.float16), _centred(vectors, centre), centre, prose)
+
+    def scores(self, batch: Batch) -> Iterator[Floats]:
+        """For each member of the batch, a score from 0 to 1 for every row."""
+        rows, terms, weights = _weighted(batch.terms, self.spread, len(self.prose))
+        starts = self.terms.searchsorted(terms)
+        lengths = self.terms.searchsorted(terms, "right") - starts
+        ends = rows.searchsorted(np.arange(len(batch.prose) + 1))
+        for row, by_meaning in enumerate(_centred(batch.vectors, self.centre) @ self.vectors.T):
+            own = np.arange(ends[row], ends[row + 1])
+            own = own[np.argsort(lengths[own] / weights[own] ** 2, kind="stable")]  # the most telling first
+            own = own[: lengths[own].cumsum().searchsorted(_MOST_POSTINGS_READ) + 1]
+            postings = ranges(starts[own], lengths[own])
+            products = self.weights[postings] * np.repeat(weights[own], lengths[own])
+            by_words = np.bincount(self.rows[postings], products, minlength=len(self.prose)).astype(np.float32)
+            share = _SHARE_OF_MEANING * batch.prose[row] * self.prose
+            yield ((1 - share) * by_words + share * by_meaning.clip(min=0)).clip(max=1)
+
+
+def _centred(vectors: Floats, centre: Floats) -> Floats:
+    return unit(vectors - centre) * vectors.any(axis=1, keepdims=True)
+
+
+def _weighted(counted: Terms, spread: NDArray[np.uint16], size: int) -> Terms:
+    """Each row to length 1, and each family of terms at its share, so that the letters do not drown the words."""
+    rows, terms, weights = counted
+    weights = weights * np.log((size + _UNSEEN_ROWS) / (spread[terms] + 0.5)) ** _RARITY_POWER
+    weights *= np.where(spread[terms] > 1, 1, _WEIGHT_OF_UNSHARED)
+    cells = rows * len(_FAMILY_SHARES) + (terms & FAMILY_MASK)
+    squares = np.bincount(cells, weights**2, minlength=(rows.max(initial=0) + 1) * len(_FAMILY_SHARES))
+    shares = np.where(squares.reshape(-1, len(_FAMILY_SHARES)) > 0, _FAMILY_SHARES, 0)
+    scales = shares.ravel()[cells] / squares[cells] / shares.sum(axis=1)[rows]
+    return Terms(rows, terms, (weights * np.sqrt(scales)).astype(np.float32))

@@ -1,0 +1,148 @@
+"""Answers "has this been asked before?"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import IO, NamedTuple, Self
+
+import numpy as np
+
+from threadsift.core.labels import CardLine, Markup
+from threadsift.core.threads import Analysis, Sentence, Thread
+from threadsift.digest.asks.members import Member, Origin
+from threadsift.digest.cards.outcome import outcome_of
+from threadsift.digest.cards.sentences import is_a
+from threadsift.digest.entries import Entry
+from threadsift.digest.quotes import Quote
+from threadsift.digest.similarity.documents import documents_of
+from threadsift.digest.similarity.hits import Hit, Verdict
+from threadsift.digest.similarity.index import Index, batches_of
+from threadsift.digest.similarity.pairs import Wordings
+from threadsift.digest.similarity.vectors import Encode, Places, greatest
+from threadsift.digest.similarity.weights import bundled_weights
+from threadsift.digest.similarity.words import stem, words_of
+from threadsift.model.inputs import Floats, read_units
+
+_LEAST_SCORE, _LEAST_SCORE_OF_A_SUBJECT = 0.2, 0.27
+_LEAST_LIKELY = 0.3
+_FEWEST_JUDGED = 8
+_LONGEST_TITLE = 250
+_MOST_SENTENCES_TRIED, _LONGEST_SENTENCE_TRIED = 6, 250
+_WHOLE_THREAD = -1
+
+
+class Catalogue(NamedTuple):
+    """An index of some entries: a row for each thread, and for each ask that is buried in one. It holds no text."""
+
+    index: Index
+    places: Places  # of each row's entry
+    lines: Places  # of its ask among the entry's lines
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], encode: Encode) -> Self:
+        """There must be an entry."""
+        rows = [(place, _WHOLE_THREAD) for place in range(len(entries))]
+        for place, entry in enumerate(entries):
+            rows += [(place, n) for n, line in enumerate(entry.lines) if is_a(CardLine.BURIED, entry, line)]
+        members = [_member(entries[place], line) for place, line in rows]
+        return cls(Index.of(batches_of(members, encode)), *np.array(rows).T)
+
+    def save(self, file: IO[bytes]) -> None:
+        np.savez(file, *self.index, self.places, self.lines)
+
+    @classmethod
+    def load(cls, file: IO[bytes]) -> Self:
+        with np.load(file) as stored:
+            *index, places, lines = stored.values()
+        return cls(Index(*index), places, lines)
+
+    def search(self, text: str, entries: Sequence[Entry], top: int, encode: Encode) -> list[Hit]:
+        """Best first, and none if nothing is near. Of `entries`, only those that are found are read."""
+        query = _query(text)
+        scores = _scores(self.index, query, encode)
+        best: dict[int, int] = {}
+        for row in greatest(scores, 3 * max(top, _FEWEST_JUDGED)).tolist():
+            if len(best) < max(top, _FEWEST_JUDGED) and scores[row]:
+                best.setdefault(int(self.places[row]), row)
+        members = [_member(entries[place], self.lines[row]) for place, row in best.items()]
+        documents = documents_of([query, *members])
+        wordings = Wordings(documents, encode, bundled_weights().word, among=len(self.places))
+        _, judged, chances = wordings.judged(np.zeros(len(members), np.intp), np.arange(len(members)) + 1)
+        verdicts = {n - 1: _verdict(chance) for n, chance in zip(judged.tolist(), chances.tolist(), strict=True)}
+        found = [
+            (place, members[n], round(float(scores[row]), 4), verdicts[n])
+            for n, (place, row) in enumerate(best.items())
+            if scores[row] >= _LEAST_SCORE or verdicts[n] is Verdict.SAME or _has_every_word(members[n], text)
+        ]
+        return [_hit(*one, _quote(one[1], wordings.views[0, 0], encode)) for one in found[:top]]
+
+
+def members_about(subject: str, members: Sequence[Member], encode: Encode) -> set[Member]:
+    """Those that are near it, or have all of its words."""
+    if not members:
+        return set()
+    is_near = _scores(Index.of(batches_of(members, encode)), _query(subject), encode) >= _LEAST_SCORE_OF_A_SUBJECT
+    return {member for member, near in zip(members, is_near, strict=True) if near or _has_every_word(member, subject)}
+
+
+def unjudged(thread: Thread) -> Member:
+    """Its opening post in sentences, which is all that an index needs, with no model run."""
+    units = (unit for unit in read_units(replace(thread, comments=())) if not unit.segment.is_heading)
+    sentences = (Sentence(part=u.part, start=u.segment.start, end=u.segment.end, text=u.segment.text) for u in units)
+    analysis = Analysis(id=thread.id, title=thread.title, body=thread.body, sentences=tuple(sentences), model="")
+    return Member.of(Entry.of(analysis))
+
+
+def _query(text: str) -> Member:
+    """A short first line is a title."""
+    title, _, body = text.strip().partition("\n")
+    if len(title) > _LONGEST_TITLE:
+        title, body = "", text
+    return unjudged(Thread(id="", title=title, body=body, markup=Markup.MARKDOWN))
+
+
+def _scores(index: Index, query: Member, encode: Encode) -> Floats:
+    return next(index.scores(next(batches_of([query], encode))))
+
+
+def _member(entry: Entry, line: int) -> Member:
+    if line == _WHOLE_THREAD:
+        return Member.of(entry)
+    ask = entry.lines[line]
+    return Member(entry, Origin.COMMENT, 1.0, Quote(entry, ask.part, ask.start, ask.end, ask.text))
+
+
+def _has_every_word(member: Member, text: str) -> bool:
+    own = member.title if member.ask else " ".join([member.title, *(line.text for line in member.lines())])
+    wanted = set(map(stem, words_of(text)))
+    return wanted <= set(map(stem, words_of(own))) if wanted else text.strip().casefold() in own.casefold()
+
+
+def _verdict(chance: float) -> Verdict:
+    weights = bundled_weights()
+    return Verdict.SAME if chance >= weights.least_same else Verdict.LIKELY if chance >= _LEAST_LIKELY else Verdict.RELATED
+
+
+def _quote(member: Member, meaning: Floats, encode: Encode) -> str:
+    """The title is shown anyway, so it is quoted only where there is no other sentence."""
+    texts = [line.text for line in member.lines()[:_MOST_SENTENCES_TRIED]]
+    if member.ask or len(texts) < 2:
+        return texts[0] if texts and not member.ask else member.title
+    languages = [getattr(member.entry.thread, "language", None)] * len(texts)
+    return texts[int((encode([text[:_LONGEST_SENTENCE_TRIED] for text in texts], languages) @ meaning).argmax())]
+
+
+def _hit(place: int, member: Member, score: float, verdict: Verdict, quote: str) -> Hit:
+    entry, thread = member.entry, member.entry.thread
+    return Hit(
+        project=thread.project,
+        id=thread.id,
+        title=entry.title or quote,
+        url=member.url,
+        kind=entry.kind,
+        state=thread.state or ("closed" if thread.is_closed else None),
+        outcome=None if member.ask else outcome_of(entry),
+        score=score,
+        verdict=verdict,
+        quote=quote,
+        place=place,
+    )
