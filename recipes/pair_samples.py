@@ -60,7 +60,7 @@ def samples(data: Path, analyze: Analyze) -> Iterator[Sample]:
         records = list(labelled.read_records(data, name))
         if is_held_back(project := records[0]["project"]):
             yield (whole := Sample(project, "real", _asks(name, records, analyze)))
-            yield from _with_variations(whole, name, records, analyze, rng)
+            yield from _small_samples(whole, rng)
     yield from _labelled_pairs(data, analyze, rng)
     written = defaultdict(list)
     for record in labelled.read_labels("written"):
@@ -82,30 +82,14 @@ def _asks(name: str, records: Sequence[Record], analyze: Analyze) -> list[Ask]:
     ]
 
 
-def _with_variations(
-    whole: Sample, name: str, records: Sequence[Record], analyze: Analyze, rng: random.Random
-) -> Iterator[Sample]:
-    """Model-written rewordings and siblings, and copies in which one telling word is another, among the real asks."""
-    written = [
-        record | record[field] | {"id": field + record["id"]} | labels
-        for record in records
-        if "reworded" in record and record.get("group")
-        for field, labels in [("reworded", {}), ("sibling", {"group": "sibling" + record["group"]})]
-    ]
-    variations = _asks(name + "-variations", written, analyze)
-    rng.shuffle(variations)
+def _small_samples(whole: Sample, rng: random.Random) -> Iterator[Sample]:
+    """A few real asks, with a copy of one in which a name is another."""
     real = [ask for ask in whole.asks if ask.group]
-    for part in range(3):
-        own = variations[part::3]
-        yield replace(whole, kind="varied", asks=[*whole.asks, *own, *_swapped(rng.sample(real, 40), real, rng)])
-    by_group = {ask.group: ask for ask in real}
-    for ask in variations[:150]:
-        original = by_group[(ask.group or "").removeprefix("sibling")]
-        others = [original, *rng.sample([one for one in real if one is not original], rng.choice([0, 2, 8, 30]))]
-        yield replace(whole, kind="few", asks=[*others, ask, *_swapped(others[: rng.random() < 0.3], real, rng)])
+    for swapped in _swapped(rng.sample(real, 150), real, rng):
+        yield replace(whole, kind="swapped", asks=[*swapped, *rng.sample(real, rng.choice([0, 2, 8, 30]))])
 
 
-def _swapped(asks: Sequence[Ask], among: Sequence[Ask], rng: random.Random) -> Iterator[Ask]:
+def _swapped(asks: Sequence[Ask], among: Sequence[Ask], rng: random.Random) -> Iterator[tuple[Ask, Ask]]:
     spread = Counter(word for ask in among for word in set(words_of(ask.document.opening)))
     rare = [word for word, count in spread.items() if count == 1 and word.istitle()]
     for ask in asks:
@@ -113,7 +97,7 @@ def _swapped(asks: Sequence[Ask], among: Sequence[Ask], rng: random.Random) -> I
         if names := [word for word in stated[1:] if spread[word] <= 3 and not word.islower()]:
             old, new = rng.choice(names), rng.choice(rare)
             subject, asked, opening = (text.replace(old, new) for text in ask.document[:3])
-            yield Ask(Document(subject, asked, opening, ask.document.language), f"swapped {ask.group}")
+            yield ask, Ask(Document(subject, asked, opening, ask.document.language), f"swapped {ask.group}")
 
 
 def _labelled_pairs(data: Path, analyze: Analyze, rng: random.Random) -> Iterator[Sample]:

@@ -10,7 +10,7 @@ from threadsift.core.threads import Analysis, Post, Sentence, Thread
 from threadsift.sources import read
 
 if TYPE_CHECKING:
-    from threadsift.api import evaluate, mark, sift, train
+    from threadsift.api import evaluate, mark, search, sift, train
     from threadsift.model.analyzer import Analyzer
     from threadsift.reports.presented import Digest
 
@@ -32,6 +32,7 @@ __all__ = [
     "evaluate",
     "mark",
     "read",
+    "search",
     "sift",
     "train",
 ]
@@ -41,6 +42,7 @@ _LAZY = {
     "Analyzer": "model.analyzer",
     "Digest": "reports.presented",
     "evaluate": "api",
+    "search": "api",
     "sift": "api",
     "train": "api",
 }

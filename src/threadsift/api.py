@@ -25,7 +25,7 @@ from threadsift.sources.inputs import Inputs, Source, SourceOptions, period_mean
 
 if TYPE_CHECKING:
     from threadsift.core.marks import Mark, Marks
-    from threadsift.digest import Entry, results
+    from threadsift.digest import Entry, Hit, results
     from threadsift.evaluation.scores import Confusion
     from threadsift.marking.desk import Desk
     from threadsift.reports.presented import Digest
@@ -46,6 +46,7 @@ def sift(
     compare: Source | None = None,
     decisions: Source | None = None,
     maintainers: Iterable[str] = (),
+    one_product: bool = False,
     model: Folder | None = None,
     jobs: int | None = None,
     **options: Unpack[SourceOptions],
@@ -63,7 +64,7 @@ def sift(
     earlier, marks = read_earlier(Path(compare)) if compare else None, read_marks(path)
     if decisions and not path.exists():
         inputs.watcher.say(f"{path} does not exist yet, so no decision applies.")
-    digest = _builder(inputs, Analyzer(model, jobs=jobs), maintainers, period, once=True)(marks)
+    digest = _builder(inputs, Analyzer(model, jobs=jobs), maintainers, period, one_product, once=True)(marks)
     (names := Names.of(digest)).remember(path)
     if earlier:
         digest = replace(digest, changes=changes_since(earlier, digest.listed, digest.entries))
@@ -78,7 +79,27 @@ def sift(
         since=since.isoformat(timespec="minutes").removesuffix("T00:00+00:00") if since else None,
         limit=inputs.limit,
     )
-    return Digest.of(filtered(digest, filters), sources)
+    return Digest.of(filtered(digest, filters, jobs), sources)
+
+
+def search(
+    text: str,
+    *sources: Source,
+    top: int = 5,
+    decisions: Source | None = None,
+    model: Folder | None = None,
+    jobs: int | None = None,
+    **options: Unpack[SourceOptions],
+) -> "list[Hit]":
+    """Has this been asked before? The nearest threads of any kind, best first, and none if nothing is near."""
+    from threadsift.digest.building import entries_of
+    from threadsift.digest.obeying import Obeying
+    from threadsift.digest.similarity.search import Searcher, check_search
+
+    check_search(text, top)
+    obeying = Obeying(read_marks(decisions_path(decisions)))
+    entries, _ = entries_of(_analyses(Inputs(sources, **options), Analyzer(model, jobs=jobs), keep_analyzed=True))
+    return Searcher(jobs).search(text, obeying.entries(entries), top)
 
 
 def show(
@@ -117,6 +138,7 @@ def open_desk(
     period: str | timedelta | None = None,
     decisions: Source | None = None,
     maintainers: Iterable[str] = (),
+    one_product: bool = False,
     model: Folder | None = None,
     jobs: int | None = None,
     **options: Unpack[SourceOptions],
@@ -124,7 +146,9 @@ def open_desk(
     """A digest to look through and to mark, for `review` and `mcp`."""
     from threadsift.marking.desk import Desk
 
-    build = _builder(Inputs(sources, **options), Analyzer(model, jobs=jobs), maintainers, period, once=False)
+    build = _builder(
+        Inputs(sources, **options), Analyzer(model, jobs=jobs), maintainers, period, one_product, once=False
+    )
     return Desk(build, decisions_path(decisions))
 
 
@@ -141,6 +165,7 @@ def digest_of(threads: Iterable[Thread], analyzer: Analyzer, maintainers: Iterab
 def analyze_to_records(
     *sources: Source,
     similar: int | None = None,
+    one_product: bool = False,
     model: Folder | None = None,
     jobs: int | None = None,
     tally: Tally | None = None,
@@ -152,7 +177,7 @@ def analyze_to_records(
         return map(to_record, analyses)
     from threadsift.reports.similar_records import with_similar
 
-    return with_similar(analyses, similar, jobs)
+    return with_similar(analyses, similar, jobs, one_product)
 
 
 def evaluate(
@@ -255,19 +280,29 @@ def tune(
 
 
 def _builder(
-    inputs: Inputs, analyzer: Analyzer, maintainers: Iterable[str], period: str | timedelta | None, *, once: bool
+    inputs: Inputs,
+    analyzer: Analyzer,
+    maintainers: Iterable[str],
+    period: str | timedelta | None,
+    one_product: bool,
+    *,
+    once: bool,
 ) -> "Callable[[Marks], results.Digest]":
     """Unless it is called only `once`, the analyses are held, which takes more memory than their digest."""
     from threadsift.digest import make_digest
     from threadsift.digest.cards.demand import strangers
+    from threadsift.digest.similarity.search import Searcher
 
     span, names, tally = None if period is None else period_meant(period), _listed(maintainers), Tally()
     stream, say = _analyses(inputs, analyzer, keep_analyzed=True, tally=tally), inputs.watcher.say
     corrected = (with_corrections(each, tally.outdated.pop((each.project, each.id), None), say) for each in stream)
     analyses = corrected if once else list(corrected)
+    searcher = Searcher(analyzer.jobs)
 
     def build(marks: "Marks") -> "results.Digest":
-        digest = make_digest(analyses, names, analyzer.jobs, period=span, marks=marks)
+        digest = make_digest(
+            analyses, names, analyzer.jobs, one_product=one_product, period=span, marks=marks, searcher=searcher
+        )
         if unknown := ", ".join(strangers(names, digest.entries)):
             say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")
         return replace(digest, gaps=tuple(tally.gaps), votes_as_of=tally.votes_as_of)

@@ -1,23 +1,18 @@
-"""Finds an issue's request among the open issues that are worded most like it, so an event costs no whole digest."""
+"""Finds an issue's request among the open issues that are nearest to it, so an event costs no whole digest."""
 
-import heapq
-import math
-from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import chain
 
 from threadsift.bot.open_issues import OpenIssues, with_own_comment_marked
 from threadsift.bot.policy import Issue
 from threadsift.bot.repository import Repository
 from threadsift.bot.settings import Settings
 from threadsift.core.threads import Analysis, Thread
-from threadsift.digest import Digest, Entry, Origin, Request, Team, demand_of, make_digest, words
+from threadsift.digest import Digest, Entry, Origin, Request, Team, demand_of, make_digest
+from threadsift.digest.similarity.shortlist import Shortlist
 from threadsift.model.analyzer import Analyzer
 from threadsift.sources.remote.faults import MissingError
 
 _NEAREST = 50
-_LONGEST_COMPARED = 4000
-_WEIGHT_OF_TITLE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +26,6 @@ class _Known:
     """What has been worked out from one wording of an issue. An edit makes a new one."""
 
     issue: Issue
-    title_words: set[str]
-    words: set[str]
     analysis: Analysis | None = None
     among: list["_Known"] = field(default_factory=list)  # those that `found` was found among
     found: Found | None = None
@@ -43,7 +36,7 @@ class Neighbours:
     def __init__(self, repository: Repository, issues: OpenIssues, settings: Settings, analyzer: Analyzer) -> None:
         self._repository, self._issues, self._settings, self._analyzer = repository, issues, settings, analyzer
         self._known: dict[str, _Known] = {}
-        self._spread: Counter[str] = Counter()
+        self._shortlist: Shortlist[_Known] = Shortlist(analyzer.jobs)
 
     def find(self, issue: Issue) -> Found | None:
         """By the opening posts alone. None unless the issue reads as a request."""
@@ -67,24 +60,14 @@ class Neighbours:
             if key in issues and issues[key].wording == known.issue.wording:
                 known.issue = issues[key]
             else:
-                self._spread.subtract(self._known.pop(key).words)
+                del self._known[key]
                 known.among = []  # or each outdated one would keep older ones alive
-        for key in issues.keys() - self._known.keys():
-            title, body = (words.topic((text or "")[:_LONGEST_COMPARED]) for text in issues[key].wording)
-            self._known[key] = _Known(issues[key], title, title | body)
-            self._spread.update(title | body)
+        self._known |= {key: _Known(issue) for key, issue in issues.items() if key not in self._known}
+        self._shortlist.update({known: known.issue.thread for known in self._known.values()})
 
     def _nearest(self, own: _Known) -> list[_Known]:
         """With `own`, oldest first. Those that share only a template help the digest to see that it is one."""
-        weights = {word: math.log(1 + len(self._known) / self._spread[word]) ** 2 for word in own.words}
-        weights |= {word: _WEIGHT_OF_TITLE * weights[word] for word in own.title_words}
-
-        def closeness(other: _Known) -> tuple[float, int]:
-            shared = chain(own.words & other.words, own.words & other.title_words)
-            return math.fsum(map(weights.__getitem__, shared)) / math.sqrt(len(other.words) + 1), -other.issue.number
-
-        nearest = heapq.nlargest(_NEAREST, (known for known in self._known.values() if known is not own), closeness)
-        return sorted([own, *nearest], key=lambda known: known.issue.number)
+        return sorted({own, *self._shortlist.nearest(own.issue.thread, _NEAREST + 1)}, key=lambda k: k.issue.number)
 
     def _digest(self, among: list[_Known]) -> Digest:
         new = [known for known in among if not known.analysis]

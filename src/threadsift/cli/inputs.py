@@ -44,7 +44,7 @@ def source_options(options: Namespace, *, counts: bool = True) -> dict[str, Any]
 
 
 def digest_options(options: Namespace, *, counts: bool = True) -> dict[str, Any]:
-    own = keywords(options, "period", "maintainers", "decisions", "model", "jobs")
+    own = keywords(options, "period", "maintainers", "one_product", "decisions", "model", "jobs")
     return own | source_options(options, counts=counts)
 
 

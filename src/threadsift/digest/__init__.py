@@ -14,8 +14,8 @@ from threadsift.digest.filtering import filtered
 from threadsift.digest.obeying import address_of, target_of
 from threadsift.digest.quotes import Excerpt, Quote
 from threadsift.digest.results import Digest, Filters, Likely, Related, Request, Theme, Topic
-from threadsift.digest.similar import Match, SimilarThreads
 from threadsift.digest.similarity.hits import Hit, Verdict
+from threadsift.digest.similarity.similar import Match, similar_threads
 
 __all__ = [
     "Address",
@@ -36,7 +36,6 @@ __all__ = [
     "Quote",
     "Related",
     "Request",
-    "SimilarThreads",
     "Team",
     "Theme",
     "Topic",
@@ -49,6 +48,7 @@ __all__ = [
     "make_digest",
     "outcome_of",
     "sentence_labels",
+    "similar_threads",
     "target_of",
     "with_templates_marked",
 ]

@@ -8,17 +8,17 @@ from threadsift.core.labels import Kind, Outcome
 from threadsift.core.marks import NO_MARKS, Marks
 from threadsift.core.threads import Analysis, Thread
 from threadsift.digest.asks import finding
-from threadsift.digest.asks.members import Member, precedence
 from threadsift.digest.asks.templates import is_only_template, with_templates_marked
 from threadsift.digest.bugs import hurting_bugs
-from threadsift.digest.cards.card import card_of
-from threadsift.digest.cards.demand import Team, demand_of, list_for
+from threadsift.digest.cards.demand import Team, list_for
 from threadsift.digest.decisions import Decisions
 from threadsift.digest.entries import Entry
-from threadsift.digest.grouping.levels import levels
-from threadsift.digest.grouping.same import group
+from threadsift.digest.grouping.levels import levels_of
+from threadsift.digest.grouping.stated import stated_duplicates, with_duplicates
 from threadsift.digest.obeying import Obeying
 from threadsift.digest.results import Digest, Request
+from threadsift.digest.similarity.search import Searcher
+from threadsift.digest.similarity.vectors import encoder
 from threadsift.digest.trends import trends_of
 
 _SETTLED = Outcome.DELIVERED, Outcome.EXISTS
@@ -38,15 +38,12 @@ def make_digest(
     one_product: bool = False,
     period: timedelta | None = None,
     marks: Marks = NO_MARKS,
+    searcher: Searcher | None = None,
 ) -> Digest:
-    latest: dict[object, Entry] = {}
-    count = 0
-    for analysis in analyses:
-        latest[_identity(analysis)] = Entry.of(analysis)
-        count += 1
+    """Digests of the same analyses can share a `searcher`, so that they are indexed once."""
     obeying = Obeying(marks)
-    entries = obeying.entries(with_templates_marked(list(latest.values())))
-    del latest
+    entries, repeats = entries_of(analyses)
+    entries = obeying.entries(entries)
 
     abstained: dict[str, list[Entry]] = {}
     judged = []
@@ -60,12 +57,11 @@ def make_digest(
 
     team = Team(maintainers)
     members, doubted = finding.members_of(judged, team)
-    members = obeying.members(members)
+    stated = stated_duplicates(entries)
+    members = obeying.members(list(with_duplicates(members, stated)))
     decisions = decisions or obeying.decisions()
-    requests = sorted(_requests(members, judged, team, jobs), key=lambda request: request.demand.rank, reverse=True)
+    requests, topics, themes, likely = levels_of(members, entries, stated, team, decisions, encoder(jobs), one_product)
     lists: dict[str, list[Request]] = {"requests": [], "buried": [], "team": []}
-    requests.sort(key=lambda request: bool(request.is_closed))
-    requests, topics, themes, likely = levels(requests, judged, team, jobs)
     for request in requests:
         lists[list_for(request.members, request.demand, team)].append(request)
     return Digest(
@@ -85,29 +81,25 @@ def make_digest(
         settled_but_open=tuple(r for r in requests if r.is_closed is False and r.outcome in _SETTLED),
         marks=marks,
         unmatched=obeying.unmatched([theme.name for theme in themes]),
-        repeats=count - len(entries),
+        repeats=repeats,
+        searcher=searcher or Searcher(jobs),
     )
+
+
+def entries_of(analyses: Iterable[Analysis]) -> tuple[list[Entry], int]:
+    """Each thread once, and how many were repeats."""
+    latest: dict[object, Entry] = {}
+    count = 0
+    for analysis in analyses:
+        latest[_identity(analysis)] = Entry.of(analysis)
+        count += 1
+    return with_templates_marked(list(latest.values())), count - len(latest)
 
 
 def _identity(thread: Thread) -> object:
     """Overlapping exports hold a thread twice, and its votes must not count twice."""
     content = thread.url or (thread.title, thread.body, thread.author, thread.created_at)
     return thread.project, thread.id, content
-
-
-def _requests(members: Sequence[Member], entries: Sequence[Entry], team: Team, jobs: int | None) -> Iterable[Request]:
-    asking = {member.entry for member in members if member.ask is None}
-    own_members: dict[str, list[Member]] = {}
-    background: dict[str, list[Entry]] = {}
-    for member in sorted(members, key=precedence):
-        own_members.setdefault(member.entry.project, []).append(member)
-    for entry in entries:
-        if entry not in asking:
-            background.setdefault(entry.project, []).append(entry)
-    place = {entry: place for place, entry in enumerate(entries)}
-    groups = [found for project, own in own_members.items() for found in group(own, background.get(project, ()), jobs)]
-    for found in sorted(groups, key=lambda found: place[found.members[0].entry]):
-        yield Request(found.members, found.related, demand_of(found.members, team), card_of(found.members))
 
 
 def _lacking(entries: Sequence[Entry]) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """What people have decided about their requests. A decision beats whatever the tracker or the model says."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -33,3 +33,7 @@ class Decisions:
     renamed: Mapping[str, str] = field(default_factory=dict)  # by the name that a theme had
     # Likewise. If no theme has that name now, the one with most of these asks is meant.
     anchors: Mapping[str, tuple[Address, ...]] = field(default_factory=dict)
+
+
+def members_by_address(members: Sequence[Member]) -> dict[Address, Member]:
+    return {Address.of(member): member for member in reversed(members)}

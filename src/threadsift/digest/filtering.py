@@ -2,26 +2,26 @@
 
 from dataclasses import replace
 
-from threadsift.digest import words
 from threadsift.digest.asks.members import Member
 from threadsift.digest.results import Digest, Filters, Request
+from threadsift.digest.similarity.search import members_about
+from threadsift.digest.similarity.vectors import encoder
 
-_LEAST_SHARE_IN_A_TITLE = 2 / 3
 
+def filtered(digest: Digest, filters: Filters, jobs: int | None = None) -> Digest:
+    members = [*(m for request in digest.listed for m in request.members), *(bug.member for bug in digest.bugs)]
+    about = members_about(filters.about, members, encoder(jobs)) if filters.about else set()
 
-def filtered(digest: Digest, filters: Filters) -> Digest:
     def is_wanted(request: Request) -> bool:
         if request.score < (filters.min_score or 0) or filters.theme not in (None, request.theme):
             return False
         if not any(_is_labelled(member, filters.labels) for member in request.members):
             return False
-        return not filters.about or any(_is_about(member, filters.about) for member in request.members)
+        return not filters.about or not about.isdisjoint(request.members)
 
     def is_wanted_bug(bug: Member) -> bool:
         is_in_theme = not filters.theme or bug.entry in themes_bugs
-        return (
-            is_in_theme and _is_labelled(bug, filters.labels) and (not filters.about or _is_about(bug, filters.about))
-        )
+        return is_in_theme and _is_labelled(bug, filters.labels) and (not filters.about or bug in about)
 
     themes_bugs = {bug for theme in digest.themes if theme.name == filters.theme for bug in theme.bugs}
     before = digest.requests, digest.buried, digest.team
@@ -52,13 +52,3 @@ def _is_labelled(member: Member, labels: tuple[str, ...]) -> bool:
     thread = member.entry.thread
     own = {label.casefold() for label in (*(thread.labels or ()), *(thread.components or ()))}
     return not labels or any(label.casefold() in own for label in labels)
-
-
-def _is_about(member: Member, subject: str) -> bool:
-    """Its post has all the subject's words, or its title has most of the telling ones."""
-    text = member.title if member.ask else " ".join([member.title, *(line.text for line in member.lines())])
-    wanted, telling = words.stems(subject), words.topic(subject)
-    if not wanted:
-        return subject.casefold() in text.casefold()
-    in_title = telling & words.stems(member.title)
-    return wanted <= words.stems(text) or len(in_title) >= max(1, len(telling) * _LEAST_SHARE_IN_A_TITLE)

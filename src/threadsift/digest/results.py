@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from threadsift.core.labels import Kind, Outcome
@@ -14,6 +14,8 @@ from threadsift.digest.cards.demand import Demand
 from threadsift.digest.cards.outcome import outcome_of
 from threadsift.digest.changes import Changes
 from threadsift.digest.entries import Entry
+from threadsift.digest.similarity.hits import Hit
+from threadsift.digest.similarity.search import Searcher
 from threadsift.digest.trends import Trends
 
 
@@ -135,6 +137,11 @@ class Digest:
     unfiltered: "Digest | None" = None  # as it was before `filtered`
     gaps: tuple[str, ...] = ()  # a sentence for each live source that was read only in part
     votes_as_of: datetime | None = None  # when the oldest votes of live sources' open threads were read
+    searcher: Searcher = field(default_factory=Searcher, repr=False, compare=False)
+
+    def search(self, text: str, top: int = 5) -> list[Hit]:
+        """The threads of any kind that are nearest to the text, best first, whatever the filters."""
+        return self.searcher.search(text, self.entries, top)
 
     @property
     def is_partial(self) -> bool:

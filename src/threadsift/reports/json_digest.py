@@ -47,7 +47,7 @@ def render(digest: Digest) -> Report:
         "no_ask": [_titled(entry) for entry in digest.askless[:top]],
         "not_judged": unjudged[:top],
     }
-    return Report("{\n" + ",\n".join(f'"{key}": {_by_lines(value)}' for key, value in document.items()) + "\n}\n")
+    return Report("{\n" + ",\n".join(f'"{key}": {by_lines(value)}' for key, value in document.items()) + "\n}\n")
 
 
 def compact(value: object) -> str:
@@ -56,7 +56,7 @@ def compact(value: object) -> str:
     return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def _by_lines(value: object) -> str:
+def by_lines(value: object) -> str:
     """A line for each item of a list, which suits grep and diff. Indenting would nearly double the size."""
     return "[\n" + ",\n".join(map(compact, value)) + "\n]" if value and isinstance(value, list) else compact(value)
 

@@ -9,10 +9,12 @@ from typing import Any
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.records import to_record
 from threadsift.core.threads import OPENING_PARTS, Analysis
-from threadsift.digest import Entry, SimilarThreads, with_templates_marked
+from threadsift.digest import Entry, similar_threads, with_templates_marked
 
 
-def with_similar(analyses: Iterable[Analysis], count: int, jobs: int | None) -> Iterator[dict[str, Any]]:
+def with_similar(
+    analyses: Iterable[Analysis], count: int, jobs: int | None, one_product: bool
+) -> Iterator[dict[str, Any]]:
     """The records wait on disk until the last thread is known. A broken source loses none of those before it."""
     entries, failure = [], None
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
@@ -24,10 +26,10 @@ def with_similar(analyses: Iterable[Analysis], count: int, jobs: int | None) -> 
         except ThreadsiftError as error:
             failure = error
         entries = with_templates_marked(entries)
-        similar = SimilarThreads(entries, jobs)
+        similar = similar_threads(entries, count, jobs, one_product=one_product)
         waiting.seek(0)
-        for entry, line in zip(entries, waiting, strict=True):
-            matches = [] if entry.thread.abstained else similar.nearest(entry, count)
+        for entry, near, line in zip(entries, similar, waiting, strict=True):
+            matches = [] if entry.thread.abstained else near
             yield json.loads(line) | {"similar": [{"id": m.entry.thread.id, "score": m.score} for m in matches]}
     if failure:
         raise failure

@@ -37,7 +37,10 @@ _NOUNS_OF_THE_LISTS = "request", "buried request", "team task"
 
 def reference(entry: Entry, *, with_project: bool = False) -> str:
     """How people cite a thread: "#12", "owner/repo#12" or "PROJ-12"."""
-    name, project = entry.thread.id, entry.thread.project if with_project else None
+    return short_name(entry.thread.id, entry.thread.project if with_project else None)
+
+
+def short_name(name: str, project: str | None) -> str:
     if "://" in name:
         name = name.rstrip("/").replace("=", "/").rpartition("/")[2] or name
     if name.isdigit():

@@ -1,4 +1,4 @@
-"""The arguments of `digest`, `analyze` and `show`."""
+"""The arguments of `digest`, `search`, `analyze` and `show`."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError
@@ -46,6 +46,14 @@ def declare(command: AddCommand) -> None:
     )
     add_digesting(digest)
 
+    search = command("search", "Has this been asked before? Find the threads nearest to a text, by words and meaning.")
+    search.add_argument("text", type=_subject, metavar="TEXT", help="a few words, or a title and then a whole post")
+    add_sources(search)
+    search.add_argument("--top", type=count, default=5, metavar="N", help="at most N threads (default: 5)")
+    search.add_argument("--format", choices=["json"], help="write an array of objects to standard output")
+    add_decisions(search)
+    add_model(search)
+
     analyze = command("analyze", "Write each thread as a line of JSON, with its kind and its labelled sentences.")
     add_sources(analyze)
     analyze.add_argument(
@@ -54,6 +62,7 @@ def declare(command: AddCommand) -> None:
         metavar="N",
         help="add each thread's N nearest others; output starts once all are read",
     )
+    _add_one_product(analyze)
     add_model(analyze)
     cluster = analyze.add_argument_group("for millions of threads, in JSON Lines or Parquet (needs the ray extra)")
     cluster.add_argument(
@@ -101,8 +110,13 @@ def add_digesting(parser: ArgumentParser) -> None:
         metavar="NAME,...",
         help="authors whose threads are the team's own tasks, besides those whom the tracker marks as members",
     )
+    _add_one_product(parser)
     add_decisions(parser)
     add_model(parser)
+
+
+def _add_one_product(parser: ArgumentParser) -> None:
+    parser.add_argument("--one-product", action="store_true", help="compare threads across repositories and apps")
 
 
 def _period(text: str) -> timedelta:

@@ -28,6 +28,7 @@ def run(options: Namespace) -> None:
             model=options.model,
             jobs=options.jobs,
             similar=options.similar,
+            one_product=options.one_product,
             tally=tally,
             **source_options(options, counts=bool(options.similar) or not sys.stdout.isatty()),
         )

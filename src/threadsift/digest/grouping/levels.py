@@ -1,7 +1,7 @@
 """From asks to requests, and from those to topics, themes and likely pairs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from threadsift.digest.entries import Entry
 from threadsift.digest.grouping.placing import placed
 from threadsift.digest.grouping.products import Product, products_of
 from threadsift.digest.grouping.same import joined
-from threadsift.digest.grouping.stated import Stated, originals_of, stated_duplicates
+from threadsift.digest.grouping.stated import Stated
 from threadsift.digest.results import Likely, Related, Request, Theme, Topic
 from threadsift.digest.similarity.vectors import Encode
 from threadsift.digest.similarity.weights import bundled_weights
@@ -32,11 +32,16 @@ class Levels(NamedTuple):
 
 
 def levels_of(
-    asks: Sequence[Member], entries: Sequence[Entry], team: Team, decisions: Decisions, encode: Encode, one_product: bool
+    asks: Sequence[Member],
+    entries: Sequence[Entry],
+    stated: Mapping[Entry, Stated],
+    team: Team,
+    decisions: Decisions,
+    encode: Encode,
+    one_product: bool,
 ) -> Levels:
-    """`entries` are the threads that may hold a stated duplicate or a bug, in the source's order."""
-    stated, order = stated_duplicates(entries), {entry: place for place, entry in enumerate(entries)}
-    members = sorted(_with_duplicates(asks, stated), key=lambda member: (_is_stated(member, stated), precedence(member)))
+    order = {entry: place for place, entry in enumerate(entries)}
+    members = sorted(asks, key=lambda member: (_is_stated(member, stated), precedence(member), order[member.entry]))
     products = products_of(members, encode, one_product)
     joins = joined(members, products.values(), stated, decisions)
 
@@ -44,8 +49,10 @@ def levels_of(
     for member in members:
         own_members[id(joins.sets[member])].append(member)
     groups = {own[0]: own for own in sorted(own_members.values(), key=lambda own: order[own[0].entry])}
+    # A bug that the tracker calls a duplicate, and that a person has set apart, is a bug again.
+    groups = {lead: own for lead, own in groups.items() if any(map(_asks_by_itself, own))}
     lead_of = {member: lead for lead, own in groups.items() for member in own}
-    asking = {member.entry for member in members if member.is_the_thread}
+    asking = {member.entry for member in lead_of if member.is_the_thread}
     bugs = [entry for entry in entries if entry.kind == Kind.BUG and entry not in asking]
     places, bugs_of = placed(groups, products, bugs, decisions, encode)
 
@@ -75,17 +82,12 @@ def levels_of(
     return Levels(ranked, _topics(ranked, team), _themes(ranked, bugs_of, team), tuple(likely))
 
 
+def _asks_by_itself(member: Member) -> bool:
+    return member.entry.kind == Kind.FEATURE or bool(member.ask)
+
+
 def _is_stated(member: Member, stated: Mapping[Entry, Stated]) -> bool:
     return member.is_the_thread and member.entry in stated
-
-
-def _with_duplicates(asks: Sequence[Member], stated: Mapping[Entry, Stated]) -> Iterator[Member]:
-    """A request's duplicate asks for the same, whatever it was judged to be."""
-    asking = {member.entry for member in asks if member.is_the_thread}
-    yield from asks
-    for entry in stated:
-        if entry not in asking and not asking.isdisjoint(originals_of(entry, stated)):
-            yield Member.of(entry)
 
 
 def _near_pairs(
@@ -94,17 +96,17 @@ def _near_pairs(
     """The leads of two requests, with the chance that they are one and their cosine. The likeliest come first."""
     found = []
     for product in products:
-        leads = {row: lead_of[member] for member, row in reversed(product.rows.items())}
+        leads = {row: lead_of.get(member) for member, row in reversed(product.rows.items())}
         first, second, chances = product.pairs
         cosines = product.wordings.cosine(first, second)
         is_near = (chances >= bundled_weights().least_likely) | (cosines >= _LEAST_RELATED)
         for one, other, chance, cosine in zip(*(a[is_near].tolist() for a in (*product.pairs, cosines)), strict=True):
             found.append((round(chance, 4), round(cosine, 4), leads[one], leads[other]))
         # Copies that were not joined differ in a link or in code.
-        found += [(bundled_weights().least_likely, 1.0, leads[row], lead_of[m]) for m, row in product.rows.items()]
+        found += [(bundled_weights().least_likely, 1.0, leads[row], lead_of.get(m)) for m, row in product.rows.items()]
     pairs: dict[tuple[Member, Member], tuple[float, float]] = {}
     for chance, cosine, one, other in sorted(found, key=lambda pair: pair[:2], reverse=True):
-        if one is not other and (other, one) not in pairs:
+        if one and other and one is not other and (other, one) not in pairs:
             pairs.setdefault((one, other), (chance, cosine))
     return pairs
 

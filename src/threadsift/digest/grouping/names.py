@@ -31,7 +31,9 @@ def naming_words(wordings: Wordings) -> list[Word]:
     rows = [row for row, document in enumerate(wordings.documents) if document.language == wordings.language]
     is_telling = wordings.is_in[rows, 0] & (wordings.word_weights[wordings.words[rows]] >= _LEAST_TELLING)
     uses: defaultdict[str, dict[int, int]] = defaultdict(dict)
-    for place, number in zip(np.nonzero(is_telling)[0].tolist(), wordings.words[rows][is_telling].tolist(), strict=True):
+    for place, number in zip(
+        np.nonzero(is_telling)[0].tolist(), wordings.words[rows][is_telling].tolist(), strict=True
+    ):
         uses[singular(texts[number])][rows[place]] = number
     fewest = min(_MOST_USES_NEEDED, 1 + len(rows) // _ASKS_FOR_EACH_USE)
     words = []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from threadsift.digest.asks.members import Member
 from threadsift.digest.entries import Entry
 from threadsift.digest.quotes import Quote
 
@@ -39,6 +40,15 @@ def stated_duplicates(entries: Sequence[Entry]) -> dict[Entry, Stated]:
             if key not in named or (len(found) == 1 and found[0] is not entry):
                 stated[entry] = Stated(found[0] if found else key, called[1])
     return stated
+
+
+def with_duplicates(asks: Sequence[Member], stated: Mapping[Entry, Stated]) -> Iterator[Member]:
+    """A request's duplicate asks for the same, whatever it was judged to be."""
+    asking = {member.entry for member in asks if member.is_the_thread}
+    yield from asks
+    for entry in stated:
+        if entry not in asking and not asking.isdisjoint(originals_of(entry, stated)):
+            yield Member.of(entry)
 
 
 def originals_of(entry: Entry, stated: Mapping[Entry, Stated]) -> list[Entry | tuple[str, str]]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from threadsift.core.dates import moment
-from threadsift.digest.entries import Entry, Line
 from threadsift.digest.asks.members import Member
+from threadsift.digest.entries import Entry, Line
 from threadsift.digest.similarity.words import without_links, words_of
 
 _LONGEST_SUBJECT, _LONGEST_OPENING = 250, 420

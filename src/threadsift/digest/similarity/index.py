@@ -31,13 +31,14 @@ class Batch(NamedTuple):
     prose: Floats
 
 
-def batches_of(members: Sequence[Member], encode: Encode) -> Iterator[Batch]:
+def batches_of(members: Sequence[Member], encode: Encode, *, by_title: bool = False) -> Iterator[Batch]:
+    """The meaning of a title alone is rougher, and several times quicker to find."""
     documents = documents_of(members)
     for start in range(0, len(members), _ROWS_AT_ONCE):
         own = slice(start, start + _ROWS_AT_ONCE)
         passages, languages = list(map(Passage.of, members[own])), [document.language for document in documents[own]]
-        vectors = encode([document.opening for document in documents[own]], languages)
-        vectors[[not document.opening for document in documents[own]]] = 0
+        texts = [document.subject if by_title else document.opening for document in documents[own]]
+        vectors = encode(texts, languages) * np.array(list(map(bool, texts)))[:, None]
         yield Batch(terms_of(passages), vectors, np.sqrt([p.share_of_prose for p in passages], dtype=np.float32))
 
 
@@ -73,7 +74,9 @@ class Index(NamedTuple):
         del postings
         packed.sort()
         terms, rows = (packed >> 40).astype(np.int32), (packed >> 16 & 0xFFFFFF).astype(np.int32)
-        return cls(counts, terms, rows, packed.astype(np.uint16).view(np.float16), _centred(vectors, centre), centre, prose)
+        return cls(
+            counts, terms, rows, packed.astype(np.uint16).view(np.float16), _centred(vectors, centre), centre, prose
+        )
 
     def scores(self, batch: Batch) -> Iterator[Floats]:
         """For each member of the batch, a score from 0 to 1 for every row."""

@@ -23,6 +23,10 @@ _LEAST_WEIGHT, _LEAST_TELLING = 0.1, 0.2
 _UNSEEN = 50
 _LARGEST_SEEN = 600  # by the scorer, in training
 
+# For each signal, whether more of it speaks for sameness, against it, or may do either.
+_ONE_WAY = (1, 1, 1, 1, 1, -1, 0, *(1, 1, -1, -1) * 4, 0, -1)
+DIRECTIONS = (1, 1, 1, 1, -1, -1, 0, 0, *_ONE_WAY, *_ONE_WAY)
+
 
 class Pairs(NamedTuple):
     """The likeliest first."""

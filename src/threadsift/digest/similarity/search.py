@@ -17,7 +17,7 @@ from threadsift.digest.similarity.documents import documents_of
 from threadsift.digest.similarity.hits import Hit, Verdict
 from threadsift.digest.similarity.index import Index, batches_of
 from threadsift.digest.similarity.pairs import Wordings
-from threadsift.digest.similarity.vectors import Encode, Places, greatest
+from threadsift.digest.similarity.vectors import Encode, Places, encoder, greatest
 from threadsift.digest.similarity.weights import bundled_weights
 from threadsift.digest.similarity.words import stem, words_of
 from threadsift.model.inputs import Floats, read_units
@@ -76,6 +76,26 @@ class Catalogue(NamedTuple):
         return [_hit(*one, _quote(one[1], wordings.views[0, 0], encode)) for one in found[:top]]
 
 
+class Searcher:
+    """Indexes the entries when it is first asked, so it must always be given the same threads."""
+
+    def __init__(self, jobs: int | None = None) -> None:
+        self.catalogue: Catalogue | None = None
+        self._encode = encoder(jobs)
+
+    def search(self, text: str, entries: Sequence[Entry], top: int) -> list[Hit]:
+        check_search(text, top)
+        if not entries:
+            return []
+        self.catalogue = self.catalogue or Catalogue.of(entries, self._encode)
+        return self.catalogue.search(text, entries, top, self._encode)
+
+
+def check_search(text: str, top: int) -> None:
+    if not text.strip() or top < 1:
+        raise ValueError("Give some text to search for, and a top of 1 or more.")
+
+
 def members_about(subject: str, members: Sequence[Member], encode: Encode) -> set[Member]:
     """Those that are near it, or have all of its words."""
     if not members:
@@ -119,7 +139,9 @@ def _has_every_word(member: Member, text: str) -> bool:
 
 def _verdict(chance: float) -> Verdict:
     weights = bundled_weights()
-    return Verdict.SAME if chance >= weights.least_same else Verdict.LIKELY if chance >= _LEAST_LIKELY else Verdict.RELATED
+    return (
+        Verdict.SAME if chance >= weights.least_same else Verdict.LIKELY if chance >= _LEAST_LIKELY else Verdict.RELATED
+    )
 
 
 def _quote(member: Member, meaning: Floats, encode: Encode) -> str:
