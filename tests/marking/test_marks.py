@@ -168,3 +168,30 @@ def test_an_edited_analysis_keeps_its_corrections_beside_a_newer_copy(sift, anal
     sift([replace(old, updated_at="2024-02-01", comments=(Post(body="Same here."),))])
     (request,) = threadsift.sift("edited.jsonl", "threads.jsonl").requests
     assert (request.lead.lines()[0].role, len(request.lead.entry.thread.comments)) == ("intent", 1)
+
+
+def test_the_command_says_what_it_recorded_and_warns_of_an_unknown_id(sift, monkeypatch, capsys):
+    sift(decisions="mine.jsonl")
+    done = call_in_process(monkeypatch, capsys, "mark", "same", "1", "77", "--decisions", "mine.jsonl")
+    assert (done.returncode, done.stdout) == (0, "Recorded in mine.jsonl: same a/b#1 a/b#77\n")
+    assert "no thread a/b#77" in done.stderr
+
+
+def test_a_theme_is_given_and_renamed_and_keeps_its_name_when_its_own_would_change(sift, analyzer):
+    example = list(analyzer.analyze(threadsift.read(Path(__file__).parents[2] / "examples" / "made-up-issues.jsonl")))
+    first, second, *_ = sift(example).themes
+    moved = address_of(second.requests[0].lead)
+    mark("theme", moved, first.name.upper())
+    mark("rename", first.name, "Draft")
+    sift(example)
+    mark("rename", "draft", "Next release")
+
+    def themes():
+        digest = sift(example)
+        assert not digest.unmatched
+        return {address_of(request.lead): request.theme for request in digest.listed}
+
+    found = themes()
+    assert found[moved] == found[address_of(first.requests[0].lead)] == "Next release"
+    FILE.write_text(FILE.read_text().replace(json.dumps(first.name, ensure_ascii=False), '"Of an older model"'))
+    assert themes()[address_of(first.requests[0].lead)] == "Next release"

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from threadsift.core.dates import moment
 from threadsift.core.threads import Post
+from threadsift.digest.asks.members import Member
 from threadsift.digest.cards.demand import person
 from threadsift.digest.entries import Entry
+from threadsift.digest.quotes import Quote
 from threadsift.text.bots import is_automatic
 
 if TYPE_CHECKING:
@@ -117,7 +119,8 @@ def newest_dates(entries: Sequence[Entry]) -> tuple[datetime | None, datetime | 
 
 
 def _asks(request: "Request", until: datetime) -> "Iterator[tuple[timedelta, Hashable, Request]]":
-    for source in (*request.members, *request.demand.voices):
+    sources: list[Member | Quote] = [*request.members, *request.demand.voices]
+    for source in sources:
         if (date := moment(source.post.created_at)) and date <= until:
             yield until - date, person(source.post.author or "") or source.entry, request
 
