@@ -23,5 +23,5 @@ def chromium() -> Iterator[Browser]:
 def show(page: Page, file: Path) -> Page:
     """Returns once the page has drawn itself."""
     page.goto(file.resolve().as_uri())
-    page.wait_for_selector("#app", timeout=60_000)
+    page.wait_for_selector("#app:not([aria-busy])", timeout=60_000)
     return page

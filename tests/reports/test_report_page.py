@@ -6,12 +6,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import chromium, show
 from tests.hostile import TEXTS, hostile_digest
 from tests.made_up import thread
 from threadsift import Kind, read, sift
 from threadsift.digest import Filters, filtered, make_digest
-from threadsift.reports.formats import render
 from threadsift.reports.page import packing
 from threadsift.reports.page.posts import pieces
 from threadsift.reports.untrusted import inert
@@ -33,36 +31,8 @@ WORST_CONTRAST = """() => {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
 def digest(analyzer, demo):
     return make_digest(analyzer.analyze(read(demo)))
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Every test also fails on a script error, a breach of the page's policy, or a request for anything else."""
-    file, faults = tmp_path / "digest.html", []
-
-    def opened(digest, **options):
-        file.write_text(render(digest, "html").text, encoding="utf-8")
-        page = browser.new_page(**{"viewport": {"width": 1300, "height": 900}} | options)
-        page.on("pageerror", faults.append)
-        page.on("console", faults.append)
-        page.on("request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url))
-        if options.get("java_script_enabled", True):
-            return show(page, file)
-        page.goto(file.as_uri())
-        return page
-
-    yield opened
-    for context in browser.contexts:
-        context.close()
-    assert faults == []
 
 
 def titles(page):
@@ -136,7 +106,7 @@ def test_text_is_legible_in_light_and_dark(opened, digest):
     for _ in range(2):
         grounds.append(page.evaluate("getComputedStyle(document.body).backgroundColor"))
         assert page.evaluate(WORST_CONTRAST) >= 4.5
-        page.click("#theme")
+        page.click("#scheme")
     assert grounds == ["rgb(18, 20, 23)", "rgb(246, 246, 243)"]
 
 
@@ -156,7 +126,7 @@ def test_a_reporters_text_stays_text(opened, analyzer):
     for card in page.locator(".card").all():
         card.locator("summary").click()
         card.locator("h3 button").click()
-        assert page.locator("img, body script").count() == 2  # ours: the data and the program
+        assert page.locator("img, body script").count() == 3  # ours: the data, the texts and the program
         assert page.evaluate("[...document.links].every((link) => link.href.startsWith('https://example.com/'))")
         assert page.evaluate("[document.documentElement, reader].every((node) => node.scrollWidth <= 320)")
         page.keyboard.press("Escape")
@@ -193,7 +163,7 @@ def test_the_longest_threads_are_cut_to_keep_the_page_within_its_size(opened, di
     long = make_digest([thread("It hangs", "", *comments, kind=Kind.BUG)])
     both = replace(digest, entries=digest.entries + long.entries)
     monkeypatch.setattr(packing, "LARGEST_PAGE", 450_000)
-    assert 25_000 < len(packing.packed(both)[0]) <= 50_000
+    assert 25_000 < len("".join(packing.packed(both)[:2])) <= 50_000
     page = opened(both)
     expect(page.locator(".caveats")).to_contain_text("the text of 1 long thread is cut")
     page.goto(f"{page.url}#list=threads&query=hangs")

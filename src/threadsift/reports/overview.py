@@ -18,6 +18,7 @@ class Item(NamedTuple):
     member: Member | None  # the thread that it cites
     title: str
     note: str
+    rise: Rise | None = None
 
 
 class Block(NamedTuple):
@@ -118,8 +119,8 @@ def _rise(rise: Rise) -> Item:
     before = "none before" if rise.is_new else f"usually {rise.trend.usual:.1f}"
     note = f"{_people(rise.trend.recent)}, {before}"
     if rise.level == "request":
-        return Item(rise.requests[0].lead, rise.name, note)
-    return Item(None, f"{rise.level.capitalize()}: {rise.name}", note)
+        return Item(rise.requests[0].lead, rise.name, note, rise)
+    return Item(None, f"{rise.level.capitalize()}: {rise.name}", note, rise)
 
 
 def _gain(people: int, votes: int) -> str:

@@ -9,27 +9,36 @@ from jinja2 import Environment, StrictUndefined
 from threadsift.digest import Digest
 from threadsift.reports import wording
 from threadsift.reports.formats import Report
+from threadsift.reports.page import facets
 from threadsift.reports.page.packing import packed
 from threadsift.reports.untrusted import inert, shortened, web_url
 
-_STYLES = ["base.css", "overview.css", "list.css", "reader.css"]
-_SCRIPTS = ["elements.js", "search.js", "periods.js", "overview.js", "cards.js", "reader.js", "view.js", "main.js"]
+_STYLES = ["base.css", "overview.css", "list.css", "reader.css", "print.css"]
+_SCRIPTS = [
+    *["elements.js", "scheme.js", "search.js", "periods.js", "data.js", "themes.js", "overview.js", "charts.js"],
+    *["cards.js", "pairs.js", "reader.js", "view.js", "address.js", "printing.js", "main.js"],
+]
 _LONGEST_PLAIN_TEXT = 300
 
 
 def render(digest: Digest) -> Report:
-    data, omissions = packed(digest)
+    data, texts, omissions = packed(digest)
     style, script = ("\n".join(map(_asset, names)) for names in (_STYLES, _SCRIPTS))
+    caveats = list(wording.caveats(digest))[len(wording.sources(digest)) == 1 :]  # the heading names a lone source
+    gaps = [caveat for caveat in caveats if caveat.endswith(digest.gaps)]
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"plain": lambda text: shortened(inert(text), _LONGEST_PLAIN_TEXT), "web_url": web_url}
     page = environment.from_string(_asset("page.html")).render(
         digest=digest,
         wording=wording,
-        notes=[*wording.limits(digest), *filter(None, [omissions])],
+        gaps=list(map(inert, gaps)),
+        notes=[inert(note) for note in (*caveats, omissions) if note and note not in gaps],
         policy=_policy(style, script),
         style=style,
         script=script,
         data=data,
+        texts=texts,
+        facets=facets.NAMES,
     )
     return Report(page + "\n", omissions)
 

@@ -10,6 +10,7 @@ from threadsift.core.plurals import counted
 from threadsift.digest import Digest
 from threadsift.reports import wording
 from threadsift.reports.categories import NAMES
+from threadsift.reports.page.opening import opening
 from threadsift.reports.page.records import Record, Records
 
 LARGEST_PAGE, BYTES_A_THREAD = 15_000_000, 1_500  # the second holds beyond 10,000 threads
@@ -18,28 +19,37 @@ _WEIGHT_OF_A_POST = 60  # its author, date and link, as so many characters of pr
 _MARGIN = 0.9
 
 
-def packed(digest: Digest) -> tuple[str, str | None]:
-    """Deflated JSON in Base64, and a sentence on what it leaves out."""
-    records, lists = Records(digest), wording.lists(digest)
-    cited = {member.entry for requests in lists.values() for request in requests for member in request.members}
+def packed(digest: Digest) -> tuple[str, str, str | None]:
+    """The lists and the threads' text, each as deflated JSON in Base64, and a sentence on what they leave out."""
+    records = Records(digest)
+    listed = {request: name for name, own in wording.lists(digest).items() for request in own}
+    data = _encoded(
+        opening(digest, records)
+        | {
+            "kindNames": NAMES,
+            "requests": [records.request(request) | {"list": name} for request, name in listed.items()],
+            "bugs": [records.ranked((bug.member,), bug.demand) for bug in digest.bugs],
+            "threads": [records.thread(entry) for entry in digest.entries],
+        }
+    )
+    cited = {member.entry for request in listed for member in request.members}
     # Somebody who shares a filtered page does not mean to share the text of every other thread.
-    whole = [records.thread(entry, with_text=entry in cited or not digest.filtered_out) for entry in digest.entries]
-    data = {"kinds": NAMES, "lists": {name: [records.request(r) for r in own] for name, own in lists.items()}}
-    room = max(LARGEST_PAGE, BYTES_A_THREAD * len(whole)) - _ROOM_FOR_THE_REST
+    whole = [records.text(e) if e in cited or not digest.filtered_out else {"cut": True} for e in digest.entries]
+    room = max(0, max(LARGEST_PAGE, BYTES_A_THREAD * len(whole)) - _ROOM_FOR_THE_REST - len(data))
 
     weights = [_weight(thread) for thread in whole]
     allowance, threads = max(weights, default=0), whole
-    while len(text := _encoded(data | {"threads": threads})) > room and allowance:
-        allowance = _allowance(weights, sum(min(w, allowance) for w in weights) * room / len(text) * _MARGIN)
+    while len(texts := _encoded(threads)) > room and allowance:
+        allowance = _allowance(weights, sum(min(w, allowance) for w in weights) * room / len(texts) * _MARGIN)
         threads = [_cut(t, allowance) if weight > allowance else t for t, weight in zip(whole, weights, strict=True)]
 
     notes = ["Only the threads of the requests shown have their text in the page."] if digest.filtered_out else []
     if cut := sum(weight > allowance for weight in weights):
         notes.append(f"To keep the page small, the text of {counted(cut, 'long thread')} is cut.")
-    return text, " ".join(notes) or None
+    return data, texts, " ".join(notes) or None
 
 
-def _encoded(data: Record) -> str:
+def _encoded(data: object) -> str:
     compact = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return base64.b64encode(zlib.compress(compact.encode())).decode()
 

@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from threadsift.core.labels import Kind, Role
-from threadsift.digest import Entry, Line
+from threadsift.digest import Entry, Line, sentence_labels
 from threadsift.reports.untrusted import inert, inert_lines, shortened
 
-_TELLING_ROLES = (Role.INTENT, Role.BENEFIT, Role.DRAWBACK, Role.CURRENT_BEHAVIOR, Role.EXAMPLE)
+_ROLES, _VAGUE_ROLES = set(Role), {Role.EXPLANATION, Role.TRIVIA}
 _MOST_VERBATIM_LINES, _LONGEST_VERBATIM = 8, 400
 _LONGEST_GAP_READ = 4000
 _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[`~]*+[\w+-]*+[ \t\r]*+$|\{(?:code|noformat)[^{}\n]*+\}", re.MULTILINE)
@@ -48,13 +48,15 @@ def lines_of(entry: Entry, part: int) -> Sequence[Line]:
 
 
 def _label(entry: Entry, line: Line) -> str | None:
-    """One for each sentence. In a request's opening post, a role says more than an information type."""
-    if line.is_template:
-        return None
-    return line.role if entry.kind == Kind.FEATURE and line.role in _TELLING_ROLES else line.info_type or line.role
+    """The most telling one. Only in a request does a role say more than an information type."""
+    labels = sentence_labels(entry, line)
+    vague = _VAGUE_ROLES if entry.kind == Kind.FEATURE else _ROLES
+    return next((label for label in labels if label not in vague), labels[0] if labels else None)
 
 
 def _between(gap: str) -> Iterator[Piece]:
+    if not gap.strip():
+        return
     for place, stretch in enumerate(_FENCE.split(gap[:_LONGEST_GAP_READ])):
         if place % 2:
             yield from _verbatim([line for line in inert_lines(stretch.expandtabs(4)) if line])

@@ -1,13 +1,15 @@
-"""The digest as the plain data that the page's script reads. A thread is referred to by its place in the source."""
+"""Requests and threads as the plain data that the page's script reads. Each is referred to by its place in its list."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from threadsift.core.dates import moment
+from threadsift.core.labels import Kind
 from threadsift.core.threads import Post
-from threadsift.digest import Digest, Entry, Member, Origin, Quote, Request, Team, brief_of
+from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request, Team, brief_of
 from threadsift.reports import wording
 from threadsift.reports.categories import categories
+from threadsift.reports.page.facets import Facets
 from threadsift.reports.page.posts import pieces
 from threadsift.reports.untrusted import inert, inert_lines, shortened, web_url
 from threadsift.text.bots import is_automatic
@@ -16,67 +18,87 @@ Record = dict[str, Any]
 
 _FEWEST_COMMENTS_FOR_A_BRIEF = 8
 _LONGEST_TEXT = 2000
+_TEAM = Team()
 
 
 class Records:
     def __init__(self, digest: Digest) -> None:
         self._places = {entry: place for place, entry in enumerate(digest.entries)}
-        self._with_project = digest.has_several_projects
+        self._names_sources = len(set(map(wording.source_name, digest.entries))) > 1
         self._categories = categories(digest)
         self._reasons: Mapping[Entry, str] = {entry: why for why, own in digest.abstained.items() for entry in own}
+        self._themes = {bug: theme.name for theme in digest.themes for bug in theme.bugs}
+        self._facets = Facets(digest)
 
     def request(self, request: Request) -> Record:
-        lead, demand = request.lead, request.demand
-        asked = min(filter(None, (moment(member.post.created_at) for member in request.members)), default=None)
-        return _record(
-            **self._member(lead),
+        lead = request.lead
+        return self.ranked(request.members, request.demand) | record(
             ask=lead.ask and self._quote(lead.ask, "Ask", lead.entry),
             found=wording.origin_note(lead),
-            closed=request.is_closed,
             notes=[inert(note) for note in wording.notes(request)],
-            people=demand.people,
-            reactions=demand.reactions,
-            threads=demand.threads,
-            participants=demand.participants,
-            day=asked and asked.date().isoformat(),
-            latest=demand.latest and demand.latest.date().isoformat(),
+            has=self._facets.of(request),
+            theme=request.theme,
+            topic=request.topic,
             quotes=[
                 self._quote(quote, wording.SECTION_NAMES[section], lead.entry)
                 | {"folded": section in wording.ON_DEMAND}
                 for section, quote in request.card.quotes()
             ],
-            voices=[self._quote(voice, "Asks too", lead.entry) for voice in demand.voices],
-            same=[self._member(member, wording.match_note(member)) for member in request.members[1:]],
-            related=[self._member(near.member, f"{near.similarity:.2f}") for near in request.related],
+            voices=[self._quote(voice, "Asks too", lead.entry) for voice in request.demand.voices],
+            same=[self.member(member, wording.match_note(member)) for member in request.members[1:]],
+            related=[self.member(near.member, f"{near.similarity:.2f}") for near in request.related],
         )
 
-    def thread(self, entry: Entry, *, with_text: bool) -> Record:
+    def ranked(self, members: tuple[Member, ...], demand: Demand) -> Record:
+        """What requests and bugs have in common."""
+        asked = min(filter(None, (moment(member.post.created_at) for member in members)), default=None)
+        return (
+            self.member(members[0])
+            | demand_record(demand)
+            | record(
+                closed=members[0].is_closed,
+                theme=self._themes.get(members[0].entry),
+                people=demand.people,
+                threads=demand.threads,
+                participants=demand.participants,
+                day=asked and asked.date().isoformat(),
+                latest=demand.latest and demand.latest.date().isoformat(),
+            )
+        )
+
+    def thread(self, entry: Entry) -> Record:
         thread = entry.thread
-        has_brief = with_text and entry.kind and len(thread.comments) >= _FEWEST_COMMENTS_FOR_A_BRIEF
-        brief, names = brief_of(entry).quotes() if has_brief else [], wording.brief_names(entry)
-        posts = [thread, *thread.comments] if with_text else []
-        return _record(
-            name=wording.reference(entry, with_project=self._with_project),
+        return record(
+            name=wording.reference(entry),
+            source=wording.source_name(entry) or "unnamed source" if self._names_sources else None,
             title=thread.title or shortened(Member.of(entry).title if entry.lines else thread.body or "(no text)", 120),
-            project=thread.project if self._with_project else None,
+            lang=thread.language,
             url=web_url(thread.url),
             kind=self._categories[entry],
             reason=self._reasons.get(entry),
+            theme=self._themes.get(entry),
             closed=thread.is_closed,
-            notes=[inert(wording.closed_note(thread.state_reason))] if thread.is_closed else [],
+            notes=[inert(note) for note in _notes(entry)],
             labels=[inert(label) for label in thread.labels or ()],
-            day=entry.created and entry.created.date().isoformat(),
+            day=wording.day(thread.created_at) if entry.created else None,
             reactions=thread.reactions,
             comments=len(thread.comments),
-            brief=[self._quote(quote, names[section], entry) for section, quote in brief],
-            posts=[_post(entry, part, post) for part, post in enumerate(posts)],
-            cut=None if with_text else True,
         )
 
-    def _member(self, member: Member, note: str | None = None) -> Record:
-        return _record(
+    def text(self, entry: Entry) -> Record:
+        thread = entry.thread
+        has_brief = entry.kind and len(thread.comments) >= _FEWEST_COMMENTS_FOR_A_BRIEF
+        brief, names = brief_of(entry).quotes() if has_brief else [], wording.brief_names(entry)
+        return {
+            "brief": [self._quote(quote, names[section], entry) for section, quote in brief],
+            "posts": [_post(entry, part, post) for part, post in enumerate([thread, *thread.comments])],
+        }
+
+    def member(self, member: Member, note: str | None = None) -> Record:
+        return record(
             thread=self._places[member.entry],
             title=member.title,
+            address=None if member.is_the_thread else wording.cited(member).rpartition(":")[2],
             url=web_url(member.url),
             at=member.ask and _sentences(member.ask),
             whole=member.origin in (Origin.THREAD, Origin.MISLABELLED),
@@ -85,7 +107,7 @@ class Records:
 
     def _quote(self, quote: Quote, name: str, home: Entry) -> Record:
         source = wording.source_note(quote, home)
-        return _record(
+        return record(
             name=name,
             text=quote.text,
             thread=self._places[quote.entry],
@@ -98,18 +120,28 @@ class Records:
         )
 
 
+def demand_record(demand: Demand) -> Record:
+    return {"weight": demand.weight, "sum": wording.rank_note(demand).partition(" = ")[2]}
+
+
 def _post(entry: Entry, part: int, post: Post) -> Record:
     is_bots = part > 0 and is_automatic(post)
-    return _record(
+    return record(
         part=part,
         author=post.author,
-        team=(Team().wrote(post) and not post.is_bot) or None,
+        team=(_TEAM.wrote(post) and not post.is_bot) or None,
         day=wording.day(post.created_at),
         url=web_url(post.url) if part else None,
         reactions=post.reactions or None,
         bot=is_bots or None,
         pieces=[] if is_bots else list(pieces(entry, part)),
     )
+
+
+def _notes(entry: Entry) -> list[str]:
+    outcome = wording.thread_outcome(entry) if entry.kind == Kind.FEATURE else None
+    closed = "closed" if outcome else wording.closed_note(entry.thread.state_reason)
+    return list(filter(None, [closed if entry.thread.is_closed else None, outcome]))
 
 
 def _sentences(quote: Quote) -> tuple[int, int, int]:
@@ -121,7 +153,7 @@ def _sentences(quote: Quote) -> tuple[int, int, int]:
     return part, entry.place(part, quote.start) - first, entry.place(part, quote.end) - first
 
 
-def _record(**fields: Any) -> Record:
+def record(**fields: Any) -> Record:
     """Without what is unknown or empty, and with each text on one line."""
     return {
         key: shortened(inert(value), _LONGEST_TEXT) if isinstance(value, str) and key != "url" else value

@@ -17,11 +17,11 @@ const MOST_SAME_SHOWN = 4;
 
 /** A name, and words that lead to their place in the thread. The name is the keyboard's way there. */
 function row(name, target, words, ...rest) {
-  const go = (event) => read(target.thread, { at: target.at, from: event.target.closest(".rows > *") });
+  const go = (event) => visit(target, event.target.closest(".rows > *"));
   const goUnlessSelecting = (event) => getSelection().isCollapsed && go(event);
   return [
     element(`button.name.${HUES_OF_SECTIONS[name] ?? "context"}`, { title: "Show in the thread", onclick: go }, name),
-    element("div", { dir: "auto" }, element("span.words", { onclick: goUnlessSelecting }, words), rest),
+    element("div", written(target), element("span.words", { onclick: goUnlessSelecting }, words), rest),
   ];
 }
 
@@ -43,36 +43,52 @@ function quoteRow(quote) {
 }
 
 function memberRow(name, member) {
-  const note = element("small", null, outward(member.url, threads[member.thread].name), ` · similarity ${member.note}`);
+  const note = element("small", null, reference(member), ` · similarity ${member.note}`);
   return row(name, member, marked(member.title, terms), " ", note);
 }
 
 const rows = (...own) => (present(own).length ? element("div.rows", null, own) : null);
 
-const reference = (url, { name }) => element("span.reference", { title: name }, outward(url, name));
+/** A long name of a source gives way to the thread's own. */
+function reference({ url, thread, address }) {
+  const { source, name } = threads[thread];
+  const parts = [source && element("span.source", null, source), element("span.number", null, name)];
+  const ask = address && element("span", { title: "The address of this ask, for threadsift mark" }, `:${address}`);
+  return element("span.reference", { title: present([source, name]).join(" ") }, outward(url, parts), ask);
+}
 
 function heading(item) {
-  const onclick = (event) => read(item.thread, { at: item.at, from: event.currentTarget });
-  return element("h3", { dir: "auto" }, element("button", { onclick }, marked(item.title, terms)));
+  const onclick = (event) => visit(item, event.currentTarget);
+  return element("h3", written(item), element("button", { onclick }, marked(item.title, terms)));
+}
+
+function demandOf({ weight, sum }) {
+  return element("div.demand", { title: "Demand, which decides the rank" }, element("b", null, number(weight)), " ", sum);
+}
+
+/** Its theme and topic, each a way to the others in it. */
+function trail({ theme, topic }) {
+  const step = (name, wanted) => element("button", { dir: "auto", onclick: () => enter(wanted) }, name);
+  const steps = present([
+    theme && !view.theme && step(theme, { theme }),
+    topic && !view.topic && step(topic, { theme: theme ?? "", topic }),
+  ]);
+  return steps.length > 0 && element("span.trail", null, steps);
 }
 
 /** Where the search found a term that the card does not show. */
 function matchRow(item, shown) {
   const visible = terms.length ? fold(present(shown).join(" ")) : "";
   const unseen = terms.find((term) => find(visible, term) < 0);
-  const quote =
-    unseen &&
-    mention(
-      item.searched.map((place) => threads[place]),
-      unseen,
-    );
+  const own = [item, ...(item.same ?? [])].map((member) => threads[member.thread]);
+  const quote = unseen && mention(own, unseen);
   return quote && quoteRow(quote);
 }
 
 function requestCard(request) {
   const { quotes = [], voices = [], same = [], related = [], ask } = request;
   const shown = [...(ask?.items || ask?.code ? [ask] : []), ...quotes.filter((quote) => !quote.folded)];
-  const figure = (count, noun) => element("span", null, element("b", null, number(count)), ` ${noun}`);
+  const sameShown = same.slice(0, MOST_SAME_SHOWN);
   return element(
     `article.card.request${ask ? ".sentence" : ""}`,
     null,
@@ -81,27 +97,22 @@ function requestCard(request) {
       null,
       element("span.rank", { title: "Rank by demand" }, number(request.rank)),
       heading(request),
-      element(
-        "div.demand",
-        null,
-        figure(request.people, "asking"),
-        " ",
-        request.reactions != null && figure(request.reactions, plural(request.reactions, "reaction")),
-      ),
+      demandOf(request),
       facts(
-        reference(request.url, threads[request.thread]),
+        reference(request),
         badges(request.notes),
         request.threads > 1 && counted(request.threads, "thread"),
         request.participants > 0 && counted(request.participants, "participant"),
-        request.latest && `last asked ${request.latest}`,
+        request.latest && `last ${request.list ? "asked" : "reported"} ${request.latest}`,
         request.found,
+        trail(request),
       ),
     ),
     rows(
       shown.map(quoteRow),
-      same.slice(0, MOST_SAME_SHOWN).map((member) => memberRow("Same", member)),
+      sameShown.map((member) => memberRow("Same", member)),
       related.map((member) => memberRow("Related", member)),
-      matchRow(request, [request.title, shown.map((quote) => quote.text), same.map((member) => member.title)]),
+      matchRow(request, [request.title, shown.map(wordsOfQuote), sameShown.map((member) => member.title)]),
     ),
     foldedRows([...quotes.filter((quote) => quote.folded), ...voices], same.slice(MOST_SAME_SHOWN)),
   );
@@ -123,17 +134,17 @@ function foldedRows(quotes, same) {
     );
   };
   details.addEventListener("click", draw);
-  details.open = ["workaround", "offer"].includes(view.having);
+  details.open = isPrinting || ["workaround", "offer"].includes(view.having);
   if (details.open) draw();
   return details;
 }
 
 function threadFacts(thread) {
   return facts(
-    reference(thread.url, thread),
+    reference(thread),
     badges(thread.notes),
     present([KIND_OF_ONE[thread.kind] ?? kindNames[thread.kind], thread.reason]).join(": "),
-    thread.reactions > 0 && counted(thread.reactions, "reaction"),
+    thread.reactions > 0 && counted(thread.reactions, "vote"),
     thread.comments > 0 && counted(thread.comments, "comment"),
     thread.day,
     thread.labels && `labelled ${thread.labels.join(", ")}`,

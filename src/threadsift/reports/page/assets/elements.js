@@ -43,7 +43,12 @@ const facts = (...items) =>
     null,
     present(items).map((item) => [item instanceof Node ? item : element("span", null, item), " "]),
   );
-const badges = (notes = []) => notes.map((note) => element("span.badge", null, note));
+const badges = (notes = []) => notes.map((note) => element(`span.badge.${hueOfNote(note)}`, null, note));
+const HUES_OF_OUTCOMES = { delivered: "ask", exists: "remedy", planned: "status", declined: "problem", new: "status", up: "why" };
+const hueOfNote = (note) => Object.entries(HUES_OF_OUTCOMES).find(([word]) => note.startsWith(word))?.[1] ?? "context";
+const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
+/** For a thread's own words. The language picks the font and the line breaks of Chinese and Japanese. */
+const written = ({ thread }) => ({ dir: "auto", lang: threads[thread].lang });
 
 function tally(items) {
   const counts = new Map();

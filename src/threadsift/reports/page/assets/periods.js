@@ -8,6 +8,7 @@ const yearOf = (day) => Number(day.slice(0, 4));
 const monthOf = (day) => Number(day.slice(5, 7)) - 1;
 const monthName = (day) => `${MONTHS[monthOf(day)]} ${yearOf(day)}`;
 const dayName = (day) => `${Number(day.slice(8))} ${MONTHS[monthOf(day)]}`;
+const dateName = (day) => `${dayName(day)} ${yearOf(day)}`;
 
 function everyDays(unit, days, name) {
   const A_MONDAY = 4;
@@ -37,8 +38,8 @@ const everyYears = (years) =>
   everyMonths(`${years} years`, 12 * years, (day) => `${yearOf(day)} to ${yearOf(day) + years - 1}`, [1, 2, 5, 10]);
 
 const SCALES = [
-  everyDays("day", 1, (day) => `${dayName(day)} ${yearOf(day)}`),
-  everyDays("week", 7, (day) => `Week of ${dayName(day)} ${yearOf(day)}`),
+  everyDays("day", 1, dateName),
+  everyDays("week", 7, (day) => `Week of ${dateName(day)}`),
   everyMonths("month", 1, monthName, [1, 2, 3, 6, 12]),
   everyMonths("quarter", 3, (day) => `Q${monthOf(day) / 3 + 1} ${yearOf(day)}`, [4, 8]),
   everyMonths("year", 12, (day) => String(yearOf(day)), [1, 2, 5, 10]),

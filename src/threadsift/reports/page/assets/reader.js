@@ -2,20 +2,26 @@
 
 /** In the legend's order: the name, the hue, and whether it is highlighted at first. */
 const LABELS = {
-  intent: ["Ask", "ask", true],
+  ask: ["Ask", "ask", true],
+  buried: ["Side request", "ask", true],
+  voice: ["Asks too", "ask", true],
   expected_behavior: ["Expected", "ask", true],
-  new_issue_or_request: ["New issue", "ask", true],
-  benefit: ["Benefit", "why", true],
-  drawback: ["Drawback", "why", true],
-  motivation: ["Motivation", "why", true],
+  intent: ["Intent", "ask", false],
+  new_issue_or_request: ["New issue", "ask", false],
+  reason: ["Why", "why", true],
+  benefit: ["Benefit", "why", false],
+  drawback: ["Drawback", "why", false],
+  motivation: ["Motivation", "why", false],
   observed_bug_behavior: ["Problem", "problem", true],
   bug_reproduction: ["Reproduction", "problem", false],
   investigation: ["Finding", "problem", false],
   workaround: ["Workaround", "remedy", true],
   solution_discussion: ["Proposal", "remedy", false],
   usage: ["Usage", "remedy", false],
-  task_progress: ["Progress", "status", true],
-  contribution: ["Offer", "status", true],
+  status: ["Status", "status", true],
+  offer: ["Offer", "status", true],
+  task_progress: ["Progress", "status", false],
+  contribution: ["Contribution", "status", false],
   action_on_issue: ["Action", "status", false],
   current_behavior: ["Today", "context", false],
   example: ["Example", "context", false],
@@ -29,21 +35,26 @@ const hasRoomBeside = matchMedia("(min-width: 66rem)");
 const lit = new Set(Object.keys(LABELS).filter((label) => LABELS[label][2]));
 let cameFrom = null;
 
-/** `at` is a post and a range of its sentences. With `from`, the reader was asked for, and takes the keyboard. */
-function read(place, { at, from } = {}) {
+/** Opens a thread because the user asked for it, as a step that Back undoes. */
+function visit({ thread, at }, from) {
+  const isInside = reader.contains(from);
+  if (!isInside) markCurrent(from.closest(".card"), from);
+  Object.assign(view, placeInAddress(thread, at));
+  remember({ isStep: !isInside, isVisit: true });
+  read(thread, at, { isWanted: true });
+}
+
+/** `at` is a post and a range of its sentences. A thread that `isWanted` takes the keyboard, and is scrolled to. */
+function read(place, at, { isWanted = false } = {}) {
   const thread = threads[place];
   const posts = thread.posts ?? [];
   const brief = thread.brief?.length > 0 && rows(thread.brief.map(quoteRow));
-  if (from && !reader.contains(from)) {
-    cameFrom = from.closest(".card");
-    markCurrent(cameFrom);
-  }
   fill(
     reader,
     element(
       "header",
       null,
-      element("h2", { id: "reader-title", dir: "auto", tabindex: -1 }, thread.title),
+      element("h2", { id: "reader-title", ...written(thread), tabindex: -1 }, thread.title),
       threadFacts(thread),
       element("button.control.close", { onclick: () => reader.close() }, "Close"),
     ),
@@ -56,9 +67,10 @@ function read(place, { at, from } = {}) {
   if (hasRoomBeside.matches) reader.setAttribute("open", "");
   else if (!reader.open) reader.showModal();
   reader.scrollTop = 0;
-  if (from) byId("reader-title").focus({ preventScroll: true });
+  if (isWanted) byId("reader-title").focus({ preventScroll: true });
+  if (isWanted && hasRoomBeside.matches && deskTop() > innerHeight / 2) scrollBy(0, deskTop());
   const target = reader.querySelector(".cited") ?? reader.querySelector(".sought");
-  if (target) reveal(target, { mayScrollPage: Boolean(from) });
+  if (target) reveal(target, { mayScrollPage: isWanted });
 }
 
 function cutNote(thread) {
@@ -73,7 +85,8 @@ function reveal(target, { mayScrollPage }) {
   if (mayScrollPage) target.scrollIntoView({ block: "nearest" });
 }
 
-function markCurrent(card) {
+function markCurrent(card, from = card?.querySelector("h3 button")) {
+  cameFrom = from;
   for (const other of document.querySelectorAll(".card[aria-current]")) other.removeAttribute("aria-current");
   if (hasRoomBeside.matches) card?.setAttribute("aria-current", true);
 }
@@ -116,7 +129,7 @@ function postOf(post, thread, [part, first, last] = []) {
       blocks.push(element(form === "heading" ? "h3" : "pre", { dir: "auto" }, marked(text, terms)));
       continue;
     }
-    if (form !== "on") blocks.push(element(form === "li" ? "p.li" : "p", { dir: "auto" }));
+    if (form !== "on") blocks.push(element(form === "li" ? "p.li" : "p", written(thread)));
     const [name, hue = "context"] = LABELS[label] ?? [];
     const tag = form === "on" && label === labelBefore ? null : name;
     const sentence = element(
@@ -125,7 +138,7 @@ function postOf(post, thread, [part, first, last] = []) {
       marked(text, terms),
     );
     sentence.classList.toggle("cited", post.part === part && place >= first && place < last);
-    blocks.at(-1).append(sentence, " ");
+    blocks.at(-1).append(sentence, /[。！？]$/.test(text) ? "" : " ");
     labelBefore = label;
     place += 1;
   }
@@ -133,7 +146,7 @@ function postOf(post, thread, [part, first, last] = []) {
     post.author && element("b", null, post.author),
     post.team && badges(["team"]),
     outward(post.part ? post.url : thread.url, post.day ?? (post.part ? `comment ${post.part}` : "opening post")),
-    post.reactions && counted(post.reactions, "reaction"),
+    post.reactions && counted(post.reactions, "vote"),
     post.bot && "a bot's comment",
   );
   return element(`section.post${post.part === part ? ".sought" : ""}`, null, byline, blocks);

@@ -1,19 +1,30 @@
-// Search: every term must begin a word, whatever its case and accents. "Several words" in quotes are one term.
+// Search: every term must begin a word, whatever its case, accents and width.
+// "Several words" in quotes are one term.
 
-const plainLetters = new Map();
+const plainLetters = new Map([..."‘’"].map((quote) => [quote, "'"]));
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+const PARTICLE = /^\p{sc=Hiragana}$/u;
 
 /** As long as the text, so that a match's offsets hold in both. */
 function fold(text) {
-  const plain = text.replace(/[\u00c0-\u024f\u0370-\u04ff\u1e00-\u1fff\u2018\u2019]/g, (letter) => {
-    if (!plainLetters.has(letter)) plainLetters.set(letter, "‘’".includes(letter) ? "'" : letter.normalize("NFD")[0]);
+  const plain = text.replace(/[\u00c0-\u024f\u0370-\u04ff\u1e00-\u1fff\u2018\u2019\uff01-\uff5e]/g, (letter) => {
+    if (!plainLetters.has(letter)) plainLetters.set(letter, letter.normalize(letter > "\uff00" ? "NFKD" : "NFD")[0]);
     return plainLetters.get(letter);
   });
   return plain.toLowerCase().replaceAll("ς", "σ");
 }
 
 function termsOf(query) {
-  const found = fold(query.normalize()).matchAll(/["“]([^"”]*)["”]?|\S+/g);
-  return [...new Set([...found].map((match) => (match[1] ?? match[0]).trim()).filter(Boolean))];
+  const found = [...fold(query.normalize()).matchAll(/["“「]([^"”」]*)["”」]?|\S+/g)];
+  return [...new Set(found.flatMap(([run, phrase]) => phrase?.trim() ?? wordsIn(run)).filter(Boolean))];
+}
+
+/** In scripts without spaces, the browser's dictionary parts the words. */
+function wordsIn(run) {
+  if (!UNSPACED.test(run)) return run;
+  const segments = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(run)];
+  const words = segments.filter((own) => own.isWordLike && !PARTICLE.test(own.segment)).map((own) => own.segment);
+  return words.length ? words : run;
 }
 
 // Latin letters and digits only, since some scripts have no spaces between their words.
@@ -29,9 +40,15 @@ function find(folded, term, from = 0) {
 class Index {
   static #MOST_REMEMBERED = 64;
   #hits = new Map();
+  #texts = null;
 
-  constructor(texts) {
-    this.texts = texts.map((parts) => fold(present(parts).join(" ")));
+  constructor(items, wordsOf) {
+    Object.assign(this, { items, wordsOf });
+  }
+
+  /** Made when first needed, so that the page opens sooner. */
+  get texts() {
+    return (this.#texts ??= this.items.map((item) => fold(present(this.wordsOf(item)).join(" "))));
   }
 
   /** A flag for each text. A term that grew by a letter is only looked for where it was found before. */
@@ -68,29 +85,29 @@ function marked(text, terms) {
 
 const isSentence = ([form]) => form !== "heading" && form !== "verbatim";
 
-/** The first passage of these threads that holds the term, shaped like a card's quote. */
+/** Where a search finds a thread, besides its title: each passage shaped like a card's quote. */
+function* passagesOf(thread) {
+  for (const label of thread.labels ?? []) yield { name: "Label", text: label, thread: thread.place };
+  for (const post of thread.posts ?? []) {
+    const source = post.part ? present([post.author, post.day]).join(", ") : null;
+    const passage = (name, text, ...range) => ({ name, text, thread: thread.place, at: [post.part, ...range] });
+    let sentences = 0;
+    for (const piece of post.pieces ?? []) {
+      yield { ...passage("Match", piece[1], sentences, (sentences += isSentence(piece))), source, url: post.url };
+    }
+    if (post.author) yield passage("Author", post.author, 0, 0);
+  }
+}
+
+/** The first passage of these threads that holds the term. */
 function mention(threads, term) {
-  const BEFORE = 80;
-  const AFTER = 160;
+  const [BEFORE, AFTER] = [80, 160];
   for (const thread of threads) {
-    for (const post of thread.posts ?? []) {
-      let sentences = 0;
-      for (const piece of post.pieces ?? []) {
-        const [, text] = piece;
-        const first = sentences;
-        sentences += isSentence(piece);
-        const at = find(fold(text), term);
-        if (at < 0) continue;
-        const passage = text.slice(Math.max(0, at - BEFORE), at + AFTER);
-        return {
-          name: "Match",
-          text: `${at > BEFORE ? "…" : ""}${passage}${at + AFTER < text.length ? "…" : ""}`,
-          thread: thread.place,
-          at: [post.part, first, sentences],
-          source: post.part ? present([post.author, post.day]).join(", ") : null,
-          url: post.url,
-        };
-      }
+    for (const { text, ...passage } of passagesOf(thread)) {
+      const at = find(fold(text), term);
+      if (at < 0) continue;
+      const near = text.slice(Math.max(0, at - BEFORE), at + AFTER).replace(/\p{Surrogate}/gu, "");
+      return { ...passage, text: `${at > BEFORE ? "…" : ""}${near}${at + AFTER < text.length ? "…" : ""}` };
     }
   }
   return null;

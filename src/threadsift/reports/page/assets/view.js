@@ -14,6 +14,17 @@ const LISTS = {
     noun: "task",
     lede: "The team's own tasks, which no user has asked for yet.",
   },
+  bugs: {
+    tab: "Bugs",
+    chart: "Bugs",
+    noun: "bug",
+    lede: "The bugs that are not closed, and that somebody besides the reporter has or voted for.",
+  },
+  pairs: {
+    tab: "Likely pairs",
+    noun: "pair",
+    lede: "These may be one request. Copy a command and run it, and every later digest keeps your answer.",
+  },
   threads: { tab: "All threads", chart: "Threads", noun: "thread" },
 };
 const LEDES_OF_KINDS = {
@@ -23,22 +34,15 @@ const LEDES_OF_KINDS = {
   no_ask: "Feedback in which no sentence asks for anything. Most of it is praise.",
   not_judged: "The model would not judge these threads. Each gives the reason.",
 };
-const quoting = (name) => (request) => request.quotes?.some((quote) => quote.name === name);
-const HAVING = {
-  workaround: quoting("Workaround"),
-  offer: quoting("Offer"),
-  status: quoting("Status"),
-  silence: (request) => !quoting("Status")(request),
-  several: (request) => request.threads > 1,
-};
 const ORDERS = {
-  "": (item) => (item.people ?? 0) + (item.reactions ?? 0),
+  "": (item) => item.chance ?? item.weight ?? item.reactions ?? 0,
   people: (item) => item.people ?? 0,
   discussion: (item) => item.comments ?? item.people + item.participants,
   latest: (item) => Date.parse(item.latest ?? item.day) || -Number.MAX_VALUE,
 };
-const FILTERS = ["state", "having", "kind", "project"];
-const START = { list: "requests", query: "", state: "", having: "", kind: "", project: "", period: "", order: "" };
+const MENUS = ["state", "theme", "having", "kind", "source"];
+const FILTERS = ["query", ...MENUS, "topic", "period"];
+const START = { list: "requests", ...Object.fromEntries([...FILTERS, "order", "thread", "at"].map((name) => [name, ""])) };
 const BATCH = 25;
 const BATCH_WHILE_TYPING = 8;
 const PAUSE_MS = 200;
@@ -49,80 +53,116 @@ let results = [];
 let drawn = 0;
 let settling = null;
 
-/** The items of a list that pass all but the period: first those that match themselves, then by their threads' text. */
+const stateOf = ({ closed }) => (closed == null ? "none" : closed ? "closed" : "open");
+
+/** A theme or a topic is shown whole, with its buried requests and the team's. */
+const itemsOf = (name) => (name === "requests" && (view.theme || view.topic) ? requests : lists[name]);
+
+/** Whether a menu or a chip has any say in a list. */
+function bearsOn(filter, list) {
+  if (filter === "kind") return list === "threads";
+  if (filter === "having") return list !== "threads" && list !== "bugs";
+  return list !== "pairs" || (filter !== "period" && filter !== "order");
+}
+
+/** The items of a list that pass all but the period. One that matches only by its threads' text `isIndirect`. */
 function matching(name) {
-  const isThreads = name === "threads";
-  const hits = terms.map((term) => [indexes[name].having(term), fullText.having(term)]);
-  const [direct, indirect] = [[], []];
-  lists[name].forEach((item, place) => {
-    if (view.state && Boolean(item.closed) !== (view.state === "closed")) return;
-    if (view.project && threads[item.thread].project !== view.project) return;
-    if (isThreads ? view.kind && item.kind !== view.kind : view.having && !HAVING[view.having](item)) return;
-    item.isIndirect = !hits.every(([own]) => own[place]);
-    if (!item.isIndirect) direct.push(item);
-    else if (hits.every(([own, text]) => own[place] || item.searched.some((at) => text[at]))) indirect.push(item);
-  });
-  return [...direct, ...indirect];
+  const wanted = (filter) => bearsOn(filter, name) && view[filter];
+  const [state, theme, topic, having, kind, source] = ["state", "theme", "topic", "having", "kind", "source"].map(wanted);
+  const index = indexes[name] ?? indexes.requests;
+  const hits = terms.map((term) => [index.having(term), indexes.texts.having(term)]);
+  const passes = (item) => {
+    if ((state && stateOf(item) !== state) || (theme && item.theme !== theme) || (topic && item.topic !== topic)) return;
+    if ((having && !item.has.includes(having)) || (kind && item.kind !== kind)) return;
+    if (source && !membersOf(item).some((member) => threads[member.thread].source === source)) return;
+    item.isIndirect = !hits.every(([own]) => own[item.place]);
+    return hits.every(([own, text]) => own[item.place] || item.searched.some((at) => text[at]));
+  };
+  return itemsOf(name).filter(name === "pairs" ? (pair) => pair.sides.some(passes) : passes);
 }
 
 const deskTop = () => document.querySelector(".desk").getBoundingClientRect().top;
 
-function change(wanted) {
-  Object.assign(view, wanted);
-  if (view.list === "threads" && view.order === "people") view.order = "";
-  terms = termsOf(view.query);
-  const inPeriod = (items) => (view.period ? items.filter((item) => item.period === Number(view.period)) : items);
-  const matches = Object.fromEntries(listNames.map((name) => [name, matching(name)]));
-  const counts = Object.fromEntries(listNames.map((name) => [name, inPeriod(matches[name]).length]));
-  const key = ORDERS[view.order];
-  const keyed = inPeriod(matches[view.list]).map((item) => ({ item, group: groupOf(item), key: key(item) }));
-  results = keyed.sort((a, b) => a.group - b.group || b.key - a.key).map(({ item }) => item);
+/** Leaves the view that was, for another, and brings its results into sight. */
+function enter(wanted) {
+  change({ ...START, ...wanted });
+  scrollBy(0, deskTop());
+  byId("tabs").querySelector("[aria-current=true]").focus({ preventScroll: true });
+}
 
-  drawControls(counts);
-  drawKinds();
-  drawTimeline(matches[view.list]);
-  drawn = 0;
-  const lede = view.list === "threads" ? LEDES_OF_KINDS[view.kind] : LISTS[view.list].lede;
-  fill(byId("results"), lede && element("p.lede", null, lede), !results.length && nothingFound(counts));
+/** What the user does with the controls. The further cards, the reader and the address wait for a pause in typing. */
+function change(wanted) {
   const isTyping = Object.keys(wanted).join() === "query";
-  drawMore(isTyping ? BATCH_WHILE_TYPING : BATCH);
+  Object.assign(view, { thread: "", at: "" }, wanted);
+  draw(isTyping ? BATCH_WHILE_TYPING : BATCH);
   if (deskTop() < 0) scrollBy(0, deskTop());
-  // The further cards, the reader and the address wait for a pause in the typing.
+  const settle = () => {
+    if (drawn < BATCH) drawMore(BATCH - drawn);
+    remember({ isStep: !isTyping });
+    drawReader();
+  };
   clearTimeout(settling);
   if (isTyping) settling = setTimeout(settle, PAUSE_MS);
   else settle();
 }
 
-function settle() {
-  if (drawn < BATCH) drawMore(BATCH - drawn);
-  const changed = new URLSearchParams(Object.entries(view).filter(([name, value]) => value !== START[name]));
-  if (location.hash.slice(1) !== String(changed)) history.replaceState(null, "", `#${changed}`);
-  if (!hasRoomBeside.matches || byId("results").querySelector("[aria-current]")) return;
-  if (results.length) preview(byId("results").querySelector(".card"));
+function draw(count = BATCH) {
+  if (!bearsOn("order", view.list) || (view.list === "threads" && view.order === "people")) view.order = "";
+  terms = termsOf(view.query);
+  const inPeriod = (name) =>
+    view.period && bearsOn("period", name)
+      ? matches[name].filter((item) => item.period === Number(view.period))
+      : matches[name];
+  const matches = Object.fromEntries(listNames.map((name) => [name, matching(name)]));
+  const counts = Object.fromEntries(listNames.map((name) => [name, inPeriod(name).length]));
+  const key = ORDERS[view.order];
+  const keyed = inPeriod(view.list).map((item) => ({ item, group: groupOf(item), key: key(item) }));
+  results = keyed.sort((a, b) => a.group - b.group || b.key - a.key).map(({ item }) => item);
+
+  drawControls(counts);
+  drawThemes();
+  drawCharts(matches[view.list]);
+  drawn = 0;
+  const lede = view.list === "threads" ? LEDES_OF_KINDS[view.kind] : LISTS[view.list].lede;
+  fill(byId("results"), lede && element("p.lede", null, lede), !results.length && nothingFound(counts));
+  drawMore(count);
+}
+
+const cardsDrawn = () => [...byId("results").querySelectorAll(".card")];
+
+/** The thread that the address names. Failing that the first result's, where there is room. */
+function drawReader() {
+  const { thread, at } = addressedPlace();
+  const card = cardsDrawn().find(({ item }) => thread == null || membersOf(item).some((own) => own.thread === thread));
+  if (thread != null) {
+    markCurrent(card);
+    read(thread, at, { isWanted: true });
+  } else if (!hasRoomBeside.matches) reader.close();
+  else if (card) preview(card);
   else reader.removeAttribute("open");
 }
 
 function preview(card) {
-  cameFrom = card;
   markCurrent(card);
-  read(card.item.thread, { at: card.item.at });
+  read(card.item.thread, card.item.at);
 }
 
-const GROUPS = [null, "Closed", "Only in the thread's text"];
+const GROUPS = [null, "Buried in other threads", "The team's own", "Closed", "Only in the thread's text"];
 
 function groupOf(item) {
-  if (item.isIndirect) return 2;
-  return item.closed && view.list !== "threads" && view.state !== "closed" ? 1 : 0;
+  if (item.isIndirect) return 4;
+  if (item.closed && view.list !== "threads" && view.state !== "closed") return 3;
+  return view.list === "requests" ? Object.keys(LISTS).indexOf(item.list) : 0;
 }
 
 /** Returns the first card that it added. */
 function drawMore(count = BATCH) {
+  const cardOf = { threads: threadCard, pairs: pairCard }[view.list] ?? requestCard;
   const cards = results.slice(drawn, drawn + count).map((item) => {
     const group = groupOf(item);
     if (group !== (drawn ? groupOf(results[drawn - 1]) : 0)) byId("results").append(element("h2", null, GROUPS[group]));
     drawn += 1;
-    const card = Object.assign(view.list === "threads" ? threadCard(item) : requestCard(item), { item });
-    return byId("results").appendChild(card);
+    return byId("results").appendChild(Object.assign(cardOf(item), { item: item.sides?.[0] ?? item }));
   });
   byId("more").hidden = drawn === results.length;
   byId("more").textContent = `Show more (${number(results.length - drawn)} left)`;
@@ -130,7 +170,6 @@ function drawMore(count = BATCH) {
 }
 
 function drawControls(counts) {
-  const isThreads = view.list === "threads";
   const tabs = listNames.map((list) =>
     element(
       "button",
@@ -140,16 +179,25 @@ function drawControls(counts) {
     ),
   );
   refill(byId("tabs"), tabs);
-  for (const name of ["query", "order", ...FILTERS]) if (byId(name).value !== view[name]) byId(name).value = view[name];
-  for (const name of FILTERS) byId(name).classList.toggle("set", Boolean(view[name]));
-  byId("having").hidden = byId("order").querySelector("[value=people]").disabled = isThreads;
-  byId("kind").hidden = !isThreads;
-  byId("period").hidden = !view.period;
-  byId("period").textContent = view.period && `${periods.all[view.period].name} ×`;
-  byId("clear").hidden = !["query", "period", ...FILTERS].some((name) => view[name]);
-  const total = lists[view.list].length;
+  for (const name of ["query", "order", ...MENUS]) if (byId(name).value !== view[name]) byId(name).value = view[name];
+  for (const name of ["order", ...MENUS]) {
+    byId(name).classList.toggle("set", Boolean(view[name]));
+    byId(name).hidden = byId(name).length < 2 || !bearsOn(name, view.list);
+  }
+  byId("order").querySelector("[value=people]").disabled = view.list === "threads";
+  for (const name of ["topic", "period"]) {
+    byId(name).hidden = !view[name] || !bearsOn(name, view.list);
+    byId(name).textContent = view[name] && nameOfChoice(name);
+  }
+  byId("clear").hidden = !FILTERS.some((name) => view[name]);
+  const total = itemsOf(view.list).length;
   byId("count").value =
     `${results.length < total ? `${number(results.length)} of ` : ""}${counted(total, LISTS[view.list].noun)}`;
+}
+
+function nameOfChoice(filter) {
+  if (filter === "period") return periods.all[view.period].name;
+  return byId(filter).selectedOptions?.[0].text ?? view[filter];
 }
 
 function nothingFound(counts) {

@@ -1,0 +1,38 @@
+// Two requests that may be one, side by side, with the commands that record the answer.
+
+function pairCard({ sides, chance, commands }) {
+  return element(
+    "article.card.pair",
+    null,
+    sides.map(sideOfPair),
+    element("span.chance", { title: "The chance that they are the same request" }, percent(chance)),
+    commands
+      ? commands.map(commandRow)
+      : element("p.lede", null, "Their ids are not safe to paste into a shell. Decide with threadsift review."),
+  );
+}
+
+function sideOfPair(request) {
+  const telling = (request.quotes ?? []).filter((quote) => !quote.folded).slice(0, 3);
+  return element(
+    "section",
+    null,
+    heading(request),
+    facts(reference(request), badges(request.notes), request.sum),
+    rows(telling.map(quoteRow), matchRow(request, [request.title, telling.map(wordsOfQuote)])),
+  );
+}
+
+function commandRow(command) {
+  const code = element("code", null, command);
+  // Where the browser withholds the clipboard, the command is left selected.
+  const onclick = ({ currentTarget: button }) => {
+    getSelection().selectAllChildren(code);
+    navigator.clipboard?.writeText(command).then(
+      () => (button.textContent = "Copied"),
+      () => (button.textContent = "Selected"),
+    );
+  };
+  const onblur = ({ currentTarget: button }) => (button.textContent = "Copy");
+  return element("div.command", null, code, element("button.control", { onclick, onblur }, "Copy"));
+}
