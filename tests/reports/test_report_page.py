@@ -46,9 +46,14 @@ def test_the_overview_leads_into_the_lists(opened, digest):
     assert titles(page) == ["Import notes from Evernote", "Import notes from Notion"]
     page.get_by_role("button", name="1 open with a workaround").click()
     expect(page.locator(".card")).to_contain_text(["I draft in a text file"])
+
+
+def test_a_thread_that_was_not_judged_can_be_found_and_read(opened):
+    unjudged = thread("Tulostus", "Esikatselu on tyhjä.", kind=None, abstained="unknown language")
+    page = opened(make_digest([thread("It hangs", kind=Kind.BUG), unjudged]))
     page.get_by_role("button", name="Not judged 1").click()
     expect(page.locator(".card")).to_contain_text(["Not judged: unknown language"])
-    expect(page.locator("#reader")).to_contain_text("bleibt die Vorschau leer")
+    expect(page.locator("#reader")).to_contain_text("Esikatselu on tyhjä.")
 
 
 def test_search_ignores_case_and_accents_and_reaches_into_comments(opened, digest):
@@ -67,9 +72,10 @@ def test_search_ignores_case_and_accents_and_reaches_into_comments(opened, diges
 def test_filters_and_order_survive_a_reload(opened, digest):
     page = opened(digest)
     page.select_option("#state", "open")
-    page.select_option("#order", "people")
+    page.select_option("#order", "latest")
     page.reload()
-    expect(page.locator(".card .rank")).to_have_text(["1", "4", "2", "3"])
+    latest = sorted((own for own in digest.requests if not own.is_closed), key=lambda own: own.demand.latest.date())
+    expect(page.locator(".card h3")).to_have_text([request.title for request in reversed(latest)])
     page.goto(f"{page.url}&list=nothing&period=99&having=constructor&state=closed")
     expect(page.locator(".card h3")).to_have_text(["Any plans for a dark theme?"])
 
@@ -130,7 +136,7 @@ def test_a_reporters_text_stays_text(opened, analyzer):
         assert page.evaluate("[...document.links].every((link) => link.href.startsWith('https://example.com/'))")
         assert page.evaluate("[document.documentElement, reader].every((node) => node.scrollWidth <= 320)")
         page.keyboard.press("Escape")
-    assert page.title() == "What people ask for in 4 projects"
+    assert page.title() == "What people ask for in 4 sources"
 
 
 def test_without_scripts_the_top_requests_still_show(opened, analyzer):
@@ -175,8 +181,8 @@ def test_a_post_keeps_its_headings_lists_and_code(analyzer):
     (entry,) = make_digest([thread("Tabs", body)]).entries
     assert list(pieces(entry, 0)) == [
         ("heading", "Need", None),
-        ("p", "Add tabs.", "intent"),
-        ("on", "Fast.", "benefit"),
+        ("p", "Add tabs.", "ask"),
+        ("on", "Fast.", "reason"),
         ("li", "So:", "example"),
         ("verbatim", "# run\nx", None),
         ("heading", "Why", None),
