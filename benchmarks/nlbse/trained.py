@@ -14,6 +14,7 @@ from benchmarks.nlbse.words import word_scores
 from benchmarks.papers.downloads import data_with
 from benchmarks.papers.options import parse, parser
 from threadsift import Thread
+from threadsift.core.files import replacing
 from threadsift.model.inputs import Floats
 
 NETWORKS = {
@@ -30,9 +31,8 @@ def network_scores(training: Sequence[Thread], issues: Sequence[Thread], recipe:
     if not path.exists():
         scores = Classifier(training, recipe).scores(issues)
         folder.mkdir(parents=True, exist_ok=True)
-        with path.with_suffix(".part").open("wb") as file:
+        with replacing(path) as file:
             np.save(file, scores)
-        path.with_suffix(".part").replace(path)
     return np.asarray(np.load(path))
 
 

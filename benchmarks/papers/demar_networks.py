@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from benchmarks.papers.reports import OTHER, REQUIREMENT, Report
 from threadsift import Kind, Role
+from threadsift.core.files import replacing
 from threadsift.training.fit import validation
 from threadsift.training.fit.trainers import DemarTrainer, Trainer
 from threadsift.training.network import demar
@@ -28,8 +29,8 @@ def demar_trainer(encoder: str, reports: Sequence[Report], cache: Path) -> Demar
         known = len(vectors)
         trainer.encode(trainer.instances([_as_read(report).example for report in reports]))
         if len(vectors) > known:
-            torch.save([list(vectors), torch.stack(list(vectors.values()))], path.with_suffix(".part"))
-            path.with_suffix(".part").replace(path)
+            with replacing(path) as file:
+                torch.save([list(vectors), torch.stack(list(vectors.values()))], file)
     return trainer
 
 

@@ -6,6 +6,7 @@ times side by side: each takes the folds that no other has.
 
 import csv
 import hashlib
+import io
 import json
 import time
 from argparse import Namespace
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from threadsift.core.files import replacing
 from threadsift.training.fit.fitting import CONSOLE, progress_bar
 
 Table = list[dict[str, str]]
@@ -61,11 +63,16 @@ def read_table(path: Path) -> Table:
 
 def write_table(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.with_suffix(".part").open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-    path.with_suffix(".part").replace(path)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    _save(path, text.getvalue())
+
+
+def _save(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
 
 
 def _is_asked(name: str, asked: Sequence[str] | None) -> bool:
@@ -78,8 +85,7 @@ def _run_once(job: Job, path: Path, waits: bool) -> bool:
             if path.exists():
                 return False
             start = time.monotonic()
-            path.with_suffix(".part").write_text(json.dumps(job.run()))
-            path.with_suffix(".part").replace(path)
+            _save(path, json.dumps(job.run()))
     except Timeout:
         return False
     CONSOLE.print(f"{job.column}, fold {job.fold}: {time.monotonic() - start:.0f} s", highlight=False, markup=False)

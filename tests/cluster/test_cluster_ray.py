@@ -2,13 +2,19 @@ import json
 import os
 import socket
 import subprocess
+import sys
 import tempfile
 import time
+import tomllib
 from contextlib import suppress
+from importlib.machinery import ModuleSpec
 from pathlib import Path
+from unittest.mock import Mock
 
 import psutil
 import pytest
+
+from threadsift.cluster import session
 
 
 def test_a_local_ray_keeps_to_loopback_and_outlives_an_actor(command, call, write, lines, out):
@@ -55,14 +61,20 @@ def frozen_in_mid_shard(driver, out):
 
 
 @pytest.mark.parametrize("address", ["local", "auto"])
-@pytest.mark.parametrize("name", ["node.Node.start_api_server", "ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV"])
-def test_a_ray_that_cannot_be_kept_discreet_is_not_started(call, write, lines, out, monkeypatch, name, address):
-    started = []
-    monkeypatch.setattr("ray.init", lambda *arguments, **_: started.append(arguments) or 1 / 0)
-    monkeypatch.delattr(f"ray._private.{name}")
+@pytest.mark.parametrize(("release", "said"), [("2.610.0", "pip install 'ray[data]==2.61.*'"), ("2.61.3", "imported")])
+def test_a_ray_that_cannot_be_kept_discreet_is_not_started(
+    call, write, lines, out, monkeypatch, release, said, address
+):
+    monkeypatch.setitem(sys.modules, "ray", ray := Mock(__spec__=ModuleSpec("ray", None)))
+    monkeypatch.setattr(session, "version", lambda _: release)
     result = call("analyze", write(lines), "--ray", address, "-o", out)
-    assert (result.returncode, started) == (1, [])
-    assert f"has no {name.rpartition('.')[2]}" in result.stderr
+    assert (result.returncode, ray.mock_calls) == (1, [])
+    assert said in result.stderr
+
+
+def test_the_extra_installs_the_ray_that_was_tested():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    assert f"ray[data]=={session.TESTED_RAY}*" in project["optional-dependencies"]["ray"]
 
 
 def test_an_address_where_nothing_answers_is_told_at_once(call, write, lines, out):

@@ -140,3 +140,12 @@ def test_a_result_that_is_not_whole_is_refused(sharded, call, write, lines, out,
     result = call("digest", out)
     assert (result.returncode, result.stdout) == (1, "")
     assert f"{part} has 2 of the 3 threads" in result.stderr
+
+
+@pytest.mark.parametrize("content", ['{"threads": "3"}', '{"problems": 1}', '{"treads": 3}', "[]", '{"thr'])
+def test_a_receipt_of_the_wrong_shape_is_told_as_damaged(sharded, call, write, lines, out, content):
+    sharded(write(lines))
+    next((out / "_receipts").iterdir()).write_text(content)
+    result = call("digest", out)
+    assert result.returncode == 1
+    assert "is damaged. Delete it" in result.stderr

@@ -70,7 +70,10 @@ class Place:
             return bytes(file.read())
 
     def write(self, chunks: Iterable[bytes]) -> None:
-        """The file appears whole or not at all. An object store would keep what a broken stream had written so far."""
+        """The file appears whole or not at all. An object store would keep what a broken stream had written so far.
+
+        Not by `core.files`, which clears away unlocked drafts: nodes share this folder, but often not their locks.
+        """
         draft = f"{self.path.rpartition('/')[0]}/.threadsift-{secrets.token_hex(8)}.tmp"
         with self.explained("written"):
             try:

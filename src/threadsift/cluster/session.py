@@ -6,7 +6,8 @@ import secrets
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
+from importlib.metadata import version
 from typing import Any
 from unittest.mock import patch
 
@@ -16,43 +17,41 @@ LOCAL = "local"
 LOOPBACK = "127.0.0.1"
 _SPARE_STORE_BYTES = 256 << 20  # only the model and shard numbers pass through the object store
 _CONNECTING_SECONDS = 10
-_TESTED_RAY = "2.61.*"
+# Ray has no setting for two of its habits, so we rely on private names, which any minor release may change.
+TESTED_RAY = "2.61."
 
 
 @contextmanager
 def discreet_ray(*, own_nodes: bool) -> Iterator[Any]:
     """The `ray` module, kept from contacting anything but the cluster. Nodes must be started inside."""
+    if not (installed := version("ray")).startswith(TESTED_RAY):
+        raise ThreadsiftError(
+            f"threadsift cannot keep Ray {installed} from contacting other hosts, so it was not started. "
+            f"Run: pip install 'ray[data]=={TESTED_RAY}*'"
+        )
+    if "ray" in sys.modules:
+        raise ThreadsiftError("Ray was imported before threadsift could give it its settings. Use a new process.")
     settings = {
         "RAY_USAGE_STATS_ENABLED": "0",
         # Despite its name it holds on Linux too. Without it Ray swaps 127.0.0.1 for the address that leads to
         # 8.8.8.8, and then listens on every interface.
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # under `uv run`, it would send the working directory to the cluster
         # Ray's core prints a false alarm, as an error, about the arguments of every Ray Data actor.
         "RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal"),
     }
     if own_nodes:
         # Other users of the machine can reach loopback. Left alone, Ray would keep a token in the home folder.
         settings |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
-    with patch.dict(os.environ, settings), ExitStack() as patches:
+    with (
+        patch.dict(os.environ, settings),
+        # With the dashboard and usage reports off, this process still asks the clouds' metadata services where it runs.
+        patch("ray._private.node.Node.start_api_server"),
+        # The job's record and logs would hold the command line, with any password in a URI.
+        patch("ray._private.utils.get_entrypoint_name", return_value="threadsift analyze"),
+    ):
         import ray
 
-        for change in (
-            patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # if Ray was imported before
-            # With the dashboard and usage reports off, this process still asks the clouds' metadata services where
-            # it runs, and no setting prevents that.
-            patch("ray._private.node.Node.start_api_server"),
-            # The job's record and logs would hold the command line, with any password in a URI.
-            patch("ray._private.utils.get_entrypoint_name", return_value="threadsift analyze"),
-            # Under `uv run`, Ray would send the working directory to the cluster.
-            patch("ray._private.ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
-        ):
-            try:
-                patches.enter_context(change)
-            except (AttributeError, ImportError):
-                raise ThreadsiftError(
-                    f"Ray {ray.__version__} has no {change.attribute}, by which threadsift keeps it from contacting "
-                    f"other hosts, so it was not started. Run: pip install 'ray[data]=={_TESTED_RAY}'"
-                ) from None
         yield ray
 
 

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
+
+import msgspec
+from msgspec import field
 
 from threadsift.core.errors import SourceError
 from threadsift.core.plurals import counted
@@ -19,17 +21,37 @@ RECEIPTS_FOLDER = "_receipts"
 _FORMAT_VERSION = 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class PlannedFile:
+class _Stored(msgspec.Struct):
+    """It goes through `json`, since msgspec's own JSON refuses the lone surrogates of file names and quoted text."""
+
+    cure: ClassVar[str]
+
+    def to_json(self) -> bytes:
+        return json.dumps(msgspec.to_builtins(self), indent=1).encode()
+
+    @classmethod
+    def from_json(cls, content: bytes, name: str) -> Self:
+        try:
+            stored = msgspec.convert(json.loads(content), dict[str, Any])
+            if stored.get("format_version", _FORMAT_VERSION) != _FORMAT_VERSION:
+                raise SourceError(f"{name} was written by another version of threadsift. Use that version.")
+            return msgspec.convert(stored, cls)
+        except (ValueError, msgspec.ValidationError):
+            raise SourceError(f"{name} is damaged. {cls.cure}") from None
+
+
+class PlannedFile(msgspec.Struct, frozen=True):
     name: str
     short_name: str
     keys: list[str]  # one for each of its shards
 
 
-@dataclass(frozen=True, kw_only=True)
-class Plan:
+class Plan(_Stored, kw_only=True):
     """What the folder holds once it is whole. It is written before any part."""
 
+    cure = "Copy it again, or analyze into a new folder."
+
+    format_version: int = _FORMAT_VERSION
     settings: dict[str, Any]  # all that the results depend on, besides the input
     shard_records: int
     files: list[PlannedFile]
@@ -41,23 +63,11 @@ class Plan:
         keys = [key for file in self.files for key in file.keys]
         return {key: f"part-{index:07}-{key}.jsonl" for index, key in enumerate(keys)}
 
-    def to_json(self) -> bytes:
-        return json.dumps({"format_version": _FORMAT_VERSION} | asdict(self), indent=1).encode()
 
-    @classmethod
-    def from_json(cls, content: bytes, name: str) -> Self:
-        try:
-            stored = json.loads(content)
-            if stored.pop("format_version") != _FORMAT_VERSION:
-                raise SourceError(f"{name} was written by another version of threadsift. Use that version.")
-            return cls(**stored | {"files": [PlannedFile(**file) for file in stored["files"]]})
-        except (ValueError, KeyError, TypeError, AttributeError):
-            raise SourceError(f"{name} is damaged. Copy it again, or analyze into a new folder.") from None
-
-
-@dataclass(kw_only=True)
-class Receipt:
+class Receipt(_Stored, forbid_unknown_fields=True):
     """What became of a shard. It is written after the part, and the shard is finished once both are there."""
+
+    cure = "Delete it, and run the same analyze command again."
 
     threads: int = 0
     comments: int = 0
@@ -70,16 +80,6 @@ class Receipt:
     worker: str = ""
     began: float = 0
     ended: float = 0
-
-    def to_json(self) -> bytes:
-        return json.dumps(asdict(self)).encode()
-
-    @classmethod
-    def from_json(cls, content: bytes, name: str) -> Self:
-        try:
-            return cls(**json.loads(content))
-        except (ValueError, TypeError):
-            raise SourceError(f"{name} is damaged. Delete it, and run the same analyze command again.") from None
 
 
 def receipt_name(key: str) -> str:

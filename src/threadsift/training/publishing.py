@@ -1,11 +1,12 @@
 """Writes the model that `train` or `tune` made, and scores what was written."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from threadsift.core.errors import ThreadsiftError
+from threadsift.core.files import replacing
 from threadsift.evaluation.comparison import compare, unchanged
 from threadsift.evaluation.scores import evaluate
 from threadsift.model import manifest
@@ -66,11 +67,11 @@ def _write_new(data: TrainingSet, network: Network, recipe: Recipe, folder: Path
 @contextmanager
 def _replacing(folder: Path) -> Iterator[Path]:
     """A model that is there stays until the new one is whole."""
-    folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    # Inside the folder if it exists, since it may be a volume of its own.
-    with TemporaryDirectory(dir=folder if folder.exists() else folder.parent, prefix=".") as staging:
+    with TemporaryDirectory() as staging, ExitStack() as drafts:
         yield Path(staging)
-        folder.mkdir(exist_ok=True)
-        for name in manifest.FILES:
-            Path(staging, name).replace(folder / name)
+        folder.resolve().mkdir(parents=True, exist_ok=True)
+        # They are renamed in reverse, so the wait for the largest to reach the disk comes before any change.
+        for staged in sorted(Path(staging).iterdir(), key=lambda path: path.stat().st_size):
+            draft = drafts.enter_context(replacing(folder / staged.name))
+            draft.write(staged.read_bytes())
+            draft.flush()
