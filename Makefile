@@ -6,7 +6,7 @@ DEMO := .venv-demo
 DEV := .venv
 ACTIONLINT := $(if $(shell command -v actionlint),,.tools/bin/actionlint)
 
-.PHONY: demo test model meaning accuracy speed
+.PHONY: demo test docs model meaning accuracy speed
 
 demo: $(DEMO)/installed
 	@echo "These threads are made up, about an imaginary notes app (examples/made-up-issues.jsonl)."
@@ -20,6 +20,9 @@ test: demo $(DEV)/installed .specs/fetched $(ACTIONLINT)
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports --no-cache
 	OMP_NUM_THREADS=1 $(DEV)/bin/pytest --numprocesses 2 --dist loadfile
+
+docs: $(DEMO)/installed
+	$(DEMO)/bin/python docs/make_commands.py
 
 # Stop it at any time: the next run goes on from the last checkpoint in runs/bundled.
 model: $(DEV)/installed

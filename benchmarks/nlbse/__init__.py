@@ -1,1 +1,1 @@
-"""The NLBSE'24 competition on issue report classification. docs/nlbse.md has the method and the figures."""
+"""The NLBSE'24 competition on issue report classification. README.md has the method and the figures."""

@@ -1,4 +1,4 @@
-"""Keeps each model's answers in one file, and draws the table of docs/nlbse.md from it."""
+"""Keeps each model's answers in one file, and draws the table of README.md from it."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,10 +8,10 @@ from statistics import fmean
 from benchmarks.nlbse import measures
 from benchmarks.papers.folds import Table, read_table, write_table
 from benchmarks.papers.layout import markdown
-from benchmarks.papers.options import RESULTS, ROOT
+from benchmarks.papers.options import RESULTS
 from threadsift import Thread
 
-PAGE = ROOT / "docs" / "nlbse.md"
+PAGE = Path(__file__).with_name("README.md")
 FILE_NAME = "nlbse24.csv"
 
 REPOSITORIES = ("facebook/react", "tensorflow/tensorflow", "microsoft/vscode", "bitcoin/bitcoin", "opencv/opencv")

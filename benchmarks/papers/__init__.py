@@ -1,1 +1,1 @@
-"""The experiments of the two papers. docs/papers.md says how to run them."""
+"""The experiments of the two papers. README.md says how to run them."""

@@ -47,7 +47,7 @@ def data_with(options: Namespace, *folders: str) -> Path:
         if not options.data and folder in PUBLISHED:
             _download(folder, data)
         elif not (data / folder).is_dir():
-            sys.exit(f"This experiment needs --data DIR with {folder}/ in it. docs/papers.md lists what it holds.")
+            sys.exit(f"This experiment needs --data DIR with {folder}/ in it. See benchmarks/papers/README.md.")
     return data
 
 

@@ -1,4 +1,4 @@
-"""Redraws the tables and plots of docs/papers.md from the predictions. It needs no data and trains nothing."""
+"""Redraws the tables and plots of README.md from the predictions. It needs no data and trains nothing."""
 
 import argparse
 import re
@@ -8,10 +8,10 @@ from pathlib import Path
 
 from benchmarks.papers import demar_tables, discussion_tables
 from benchmarks.papers.folds import Table, read_table
-from benchmarks.papers.options import RESULTS, ROOT
+from benchmarks.papers.options import RESULTS
 from benchmarks.papers.plots import plots
 
-PAGE = ROOT / "docs" / "papers.md"
+PAGE = Path(__file__).with_name("README.md")
 
 _TABLE = re.compile(r"^<!-- table: (?P<name>\S+) -->\n(?:\|.*\n)*", re.MULTILINE)
 
