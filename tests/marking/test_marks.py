@@ -152,12 +152,21 @@ def test_training_takes_marks_as_kinds(sift):
 
 
 def test_review_records_each_key(sift, monkeypatch, capsys):
-    sift([thread(title, id=str(n), project="a/b", score=0.5 + n / 100) for n, title in enumerate(["Tabs", "Fonts"])])
+    sift([thread("Tabs", id="0", project="a/b", score=0.3), thread("Fonts", id="1", project="c/d", score=0.31)])
     monkeypatch.setattr("sys.stdin", io.StringIO("n\n?y"))
     shown = call_in_process(monkeypatch, capsys, "review", "threads.jsonl").stdout
-    assert [str(each) for each in read_marks(FILE).marks] == ["not-request a/b#0", "request a/b#1"]
+    assert [str(each) for each in read_marks(FILE).marks] == ["not-request a/b#0", "request c/d#1"]
     assert "Nothing is left to review." in shown
     assert "Is this" not in call_in_process(monkeypatch, capsys, "review", "threads.jsonl").stdout
+
+
+def test_review_offers_the_likeliest_pair_and_keeps_the_answer_on_quitting(sift, monkeypatch, capsys):
+    titles = ["Export to PDF", "Export a notebook to PDF files", "Print a note to PDF", "Export to Word"]
+    pair = sift([thread(title, id=str(n), project="a/b") for n, title in enumerate(titles)]).likely[0]
+    monkeypatch.setattr("sys.stdin", io.StringIO("yq"))
+    assert pair.second.title in call_in_process(monkeypatch, capsys, "review", "threads.jsonl").stdout
+    (recorded,) = read_marks(FILE).marks
+    assert str(recorded) == f"same a/b#{address_of(pair.first.lead)} a/b#{address_of(pair.second.lead)}"
 
 
 def test_an_edited_analysis_keeps_its_corrections_beside_a_newer_copy(sift, analyzer):

@@ -27,7 +27,7 @@ class Backlog:
     def __init__(self, repository: Repository, issues: OpenIssues, settings: Settings, analyzer: Analyzer) -> None:
         self._repository, self._issues, self._settings, self._analyzer = repository, issues, settings, analyzer
         self._found: dict[str, Found] = {}
-        self._counted_at: int | None = None
+        self._grounds: object = None
 
     def digest(self) -> Digest:
         # Votes and deletions are an hour old at most in the bot's own listing, and a day in the store.
@@ -53,10 +53,10 @@ class Backlog:
         return self._digest(threads)
 
     def demands(self) -> Iterator[tuple[Issue, Request]]:
-        """Each open issue that is a request. The digest is made again when the reactions are counted again."""
+        """Each open issue that is a request. A new count of the reactions, or a new mark, makes the digest again."""
         issues = self._issues.current()
-        if self._counted_at != self._issues.counted_at:
-            self._found, self._counted_at = requests_by_thread(self.digest()), self._issues.counted_at
+        if self._grounds != (grounds := (self._issues.counted_at, self._settings.marks())):
+            self._found, self._grounds = requests_by_thread(self.digest()), grounds
         return ((issues[key], found.request) for key, found in self._found.items() if key in issues)
 
     def recall(self, issue: Issue) -> Found | None:

@@ -6,6 +6,7 @@ from threadsift.bot.open_issues import OpenIssues, with_own_comment_marked
 from threadsift.bot.policy import Issue
 from threadsift.bot.repository import Repository
 from threadsift.bot.settings import Settings
+from threadsift.core.marks import NO_MARKS, Marks, Verb
 from threadsift.core.threads import Analysis, Thread
 from threadsift.digest import Digest, Entry, Origin, Request, Team, demand_of, make_digest
 from threadsift.digest.similarity.shortlist import Shortlist
@@ -28,6 +29,7 @@ class _Known:
     issue: Issue
     analysis: Analysis | None = None
     among: list["_Known"] = field(default_factory=list)  # those that `found` was found among
+    marks: Marks = NO_MARKS  # likewise
     found: Found | None = None
     discussed: tuple[Issue, Entry] | None = None  # with the comments that it had then
 
@@ -42,8 +44,10 @@ class Neighbours:
         """By the opening posts alone. None unless the issue reads as a request."""
         self._update(issue)
         own = self._known[issue.thread.id]
-        if (among := self._nearest(own)) != own.among:
-            own.found, own.among = requests_by_thread(self._digest(among)).get(issue.thread.id), among
+        marks = self._settings.marks()
+        if (among := self._nearest(own, marks)) != own.among or marks != own.marks:
+            own.found = requests_by_thread(self._digest(among, marks)).get(issue.thread.id)
+            own.among, own.marks = among, marks
         return own.found
 
     def find_with_demand(self, issue: Issue) -> Found | None:
@@ -65,16 +69,21 @@ class Neighbours:
         self._known |= {key: _Known(issue) for key, issue in issues.items() if key not in self._known}
         self._shortlist.update({known: known.issue.thread for known in self._known.values()})
 
-    def _nearest(self, own: _Known) -> list[_Known]:
+    def _nearest(self, own: _Known, marks: Marks) -> list[_Known]:
         """With `own`, oldest first. Those that share only a template help the digest to see that it is one."""
-        return sorted({own, *self._shortlist.nearest(own.issue.thread, _NEAREST + 1)}, key=lambda k: k.issue.number)
+        nearest = {own, *self._shortlist.nearest(own.issue.thread, _NEAREST + 1)}
+        ids = {known.issue.thread.id for known in nearest}
+        joined = (mark.targets for mark in marks.marks if mark.verb is Verb.SAME)
+        partners = {target.id for pair in joined if any(target.id in ids for target in pair) for target in pair}
+        nearest |= {self._known[key] for key in partners & self._known.keys()}
+        return sorted(nearest, key=lambda known: known.issue.number)
 
-    def _digest(self, among: list[_Known]) -> Digest:
+    def _digest(self, among: list[_Known], marks: Marks) -> Digest:
         new = [known for known in among if not known.analysis]
         for known, analysis in zip(new, self._analyzer.analyze(known.issue.thread for known in new), strict=True):
             known.analysis = analysis
         analyses = (replace(k.analysis, labels=k.issue.thread.labels) for k in among if k.analysis)
-        return make_digest(analyses, jobs=self._analyzer.jobs, marks=self._settings.marks())
+        return make_digest(analyses, jobs=self._analyzer.jobs, marks=marks)
 
     def _discussed(self, key: str) -> Entry:
         known = self._known[key]

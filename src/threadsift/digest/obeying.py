@@ -91,7 +91,7 @@ class Obeying:
         )
 
     def unmatched(self, themes: Sequence[str]) -> tuple[Mark, ...]:
-        """The marks that name a thread, an ask or a theme that is not here."""
+        """The marks that name a thread, an ask or a theme that is not here, or only bugs where it takes a request."""
         known = {*themes, *(mark.names[0] for mark in self._marks if mark.verb is Verb.RENAME)}
 
         def is_here(target: Target) -> bool:
@@ -99,7 +99,10 @@ class Obeying:
             return bool(entry and (not target.ask or _line(entry, target)))
 
         def matches(mark: Mark) -> bool:
-            return mark.names[1] in known if mark.verb is Verb.RENAME else all(map(is_here, mark.targets))
+            if mark.verb is Verb.RENAME:
+                return mark.names[1] in known
+            names_only_bugs = mark.verb in (Verb.SAME, Verb.THEME) and self._wanted.keys().isdisjoint(mark.targets)
+            return all(map(is_here, mark.targets)) and not names_only_bugs
 
         return tuple(mark for mark in self._marks if not matches(mark))
 

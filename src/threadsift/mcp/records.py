@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from threadsift.digest import Digest, Entry, Likely, Member, Request, address_of, outcome_of
+from threadsift.digest import Digest, Entry, Hit, Likely, Member, Request, address_of, outcome_of
 from threadsift.reports import wording
 from threadsift.reports.overview import Item
 from threadsift.reports.untrusted import inert, shortened, web_url
@@ -40,6 +40,18 @@ class Records:
             theme=request.theme,
             topic=request.topic,
             quoted={"title": _cut(request.title, _LONGEST_TITLE), **quoted},
+        )
+
+    def hit(self, hit: Hit) -> Record:
+        quoted = {"title": _cut(hit.title, _LONGEST_TITLE), "quote": _cut(hit.quote), "state": hit.state}
+        return _known(
+            id=self.address(Member.of(self._digest.entries[hit.place])),
+            url=web_url(hit.url),
+            kind=hit.kind,
+            outcome=hit.outcome,
+            verdict=hit.verdict,
+            score=round(hit.score, 2),
+            quoted=_known(**quoted),
         )
 
     def pair(self, pair: Likely) -> Record:

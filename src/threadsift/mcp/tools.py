@@ -34,6 +34,14 @@ def overview(desk: Desk) -> Record:
     }
 
 
+def search(desk: Desk, text: Annotated[str, Field(min_length=1, max_length=5000)], limit: _Limit = 5) -> Record:
+    """Has this been asked before? The threads of any kind that are nearest in meaning, best first."""
+    if not text.strip():
+        raise ThreadsiftError("Give some words to search for.")
+    digest = desk.digest()
+    return {"hits": list(map(Records(digest).hit, digest.search(text, limit)))}
+
+
 def requests(
     desk: Desk,
     theme: str | None = None,
@@ -99,4 +107,4 @@ def _page(name: str, items: Sequence[_Item], record: Callable[[_Item], Any], lim
     return {"total": len(items), **more, name: [record(item) for item in items[offset:end]]}
 
 
-ALL: list[Callable[..., Record]] = [overview, requests, thread, likely_same, mark]
+ALL: list[Callable[..., Record]] = [overview, search, requests, thread, likely_same, mark]

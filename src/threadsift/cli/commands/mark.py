@@ -11,5 +11,7 @@ from threadsift.reports.untrusted import inert
 
 def run(options: Namespace) -> None:
     with plain_output():
-        mark = api.mark(options.verb, *options.operands, decisions=options.decisions, watcher=Terminal(options, counts=False))
+        mark = api.mark(
+            options.verb, *options.operands, decisions=options.decisions, watcher=Terminal(options, counts=False)
+        )
         print(inert(f"Recorded in {decisions_path(options.decisions)}: {mark}"))
