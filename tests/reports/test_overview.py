@@ -13,6 +13,7 @@ from tests.made_up import thread
 from threadsift import Kind, ThreadsiftError
 from threadsift.digest import Filters, filtered, make_digest
 from threadsift.digest.changes import Changes, Gain
+from threadsift.digest.trends import Rise
 from threadsift.reports.formats import render
 from threadsift.reports.terminal_digest import print_digest
 
@@ -33,7 +34,11 @@ def shown(digest, width=80, encoding="utf-8", **options):
 
 def test_the_overview_is_short_however_much_there_is_to_say(digest):
     every = digest.requests
-    full = replace(digest, themes=digest.themes * 9, settled_but_open=every)
+    rising = tuple(Rise(level, "Tabs", digest.trends.overall, every, False) for level in ["theme", "request"] * 4)
+    trends = replace(digest.trends, rising=rising, new=every)
+    full = replace(digest, themes=digest.themes * 9, settled_but_open=every, trends=trends)
+    assert "Theme: Tabs" in shown(full)
+    assert "Theme: Tabs" in render(full, "md").text
     changes = Changes(None, every, tuple(Gain(request, 1, 2) for request in every), every, every, every)
     for each in digest, full, replace(full, changes=changes):
         assert len(shown(each).splitlines()) <= 120

@@ -42,7 +42,7 @@ def lists(blocks: Iterable[overview.Block], digest: Digest, most: int) -> Iterat
         yield "\n".join(
             f"- {reference(member.entry, member.url, with_project=with_project) + ' ' if member else ''}"
             f"{text(title, _LONGEST)} ({text(note, _LONGEST)})"
-            for member, title, note in items[:most]
+            for member, title, note, _ in items[:most]
         )
 
 

@@ -11,19 +11,20 @@ from threadsift.digest import Member, Request, address_of
 from threadsift.reports import terminal, wording
 from threadsift.reports.terminal import paragraph
 from threadsift.reports.terminal_quotes import NARROW, WIDE, Rows
-from threadsift.reports.untrusted import inert
+from threadsift.reports.untrusted import inert, shortened
 
 _MOST_MEMBERS_LISTED = 5
-_LONGEST_HANGING_NAME = 24
+_LONGEST_HANGING_NAME, _LONGEST_OPENING = 24, 300
 
 
 def print_card(
-    request: Request, console: Console, *, with_project: bool, details: bool = False, with_others: bool = True
+    request: Request, console: Console, *, with_project: bool, details: bool = False, to_judge: bool = False
 ) -> None:
+    """One `to_judge` leaves out what is only near it, and has the opening of its post if it quotes no ask."""
     console.print()
     _print_heading(request, console, with_project)
     rows = Rows(console, WIDE if details else NARROW, with_links=details)
-    _print_rows(request, rows, with_project, details, with_others)
+    _print_rows(request, rows, with_project, details, to_judge)
     terminal.link(console, request.lead.url or "", indent="  ")
 
 
@@ -38,7 +39,7 @@ def _print_heading(request: Request, console: Console, with_project: bool) -> No
         terminal.hanging(console, Text("  "), name, "dim")
 
 
-def _print_rows(request: Request, rows: Rows, with_project: bool, details: bool, with_others: bool) -> None:
+def _print_rows(request: Request, rows: Rows, with_project: bool, details: bool, to_judge: bool) -> None:
     lead, card = request.lead, request.card
     if lead.ask:
         rows.sequel(lead.ask)
@@ -49,6 +50,8 @@ def _print_rows(request: Request, rows: Rows, with_project: bool, details: bool,
         rows.text("Address", address_of(lead, with_project=with_project))
     if place := wording.place_note(request):
         rows.text("Under", place)
+    if to_judge and not card.asks and (lines := lead.lines()):
+        rows.text("Text", shortened(" ".join(line.text for line in lines), _LONGEST_OPENING))
     held_back: Counter[str] = Counter()
     for section, quote in card.quotes():
         if details or section not in wording.ON_DEMAND:
@@ -63,9 +66,9 @@ def _print_rows(request: Request, rows: Rows, with_project: bool, details: bool,
         rows.text("Same", f"{_named(member)} [{wording.match_note(member)}]", member.url)
     if len(listed) < len(further):
         held_back["more thread"] = len(further) - len(listed)
-    for related in request.related if with_others else ():
+    for related in () if to_judge else request.related:
         rows.text("Related", f"{_named(related.member)} [{related.similarity:.2f}]", related.member.url)
-    if held_back and with_others:
+    if held_back and not to_judge:
         rows.text("More", f"{', '.join(counted(count, noun) for noun, count in held_back.items())} (--details)")
 
 

@@ -57,7 +57,7 @@ def print_blocks(blocks: Iterable[Block], digest: Digest, console: Console, most
     with_project = digest.has_several_projects
     for heading, items in blocks:
         _heading(heading, len(items[:most]), len(items), console)
-        for member, title, note in items[:most]:
+        for member, title, note, _ in items[:most]:
             name = f"{wording.cited(member, with_project=with_project)} " if member else ""
             tail = fitted(console, note, room(console) // 2)
             head = fitted(console, name + title, room(console) - cell_len(tail) - 4)

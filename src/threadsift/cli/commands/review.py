@@ -30,7 +30,7 @@ def run(options: Namespace) -> None:
         desk.names.remember(desk.decisions)
         for question, requests, verbs in _questions(desk):
             for request in requests:
-                print_card(request, console, with_project=desk.built.has_several_projects, with_others=False)
+                print_card(request, console, with_project=desk.built.has_several_projects, to_judge=True)
             console.print()
             paragraph(console, f"{question}  [y]es  [n]o  [s]kip  [q]uit", "bold reverse")
             if (key := _key()) == "q":
