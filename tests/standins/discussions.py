@@ -1,6 +1,5 @@
 """GitHub's GraphQL API, as far as discussions go. It runs the queries, so only the fields asked for come back."""
 
-import math
 from functools import cache
 
 from tests.standins.github import GitHub
@@ -9,6 +8,7 @@ from tests.standins.server import Reply, route
 
 _POST = """body: String url: String createdAt: String authorAssociation: String upvoteCount: Int author: User
     reactionGroups: [ReactionGroup]"""
+_ERRORS = {KeyError: "NOT_FOUND", OverflowError: "RESOURCE_LIMITS_EXCEEDED"}
 _PAGED = "first: Int!, after: String"
 _SCHEMA = f"""
 type Query {{ repository(owner: String!, name: String!): Repository node(id: ID!): DiscussionComment }}
@@ -47,7 +47,7 @@ class Discussions(GitHub):
     """An issue's first label is its category."""
 
     missing_source = "acme/nothing/discussions"
-    most_nodes = 500_000  # that a query may ask for
+    most_rows = 100  # beyond which a page takes too much of the server
 
     @property
     def source(self):
@@ -62,14 +62,10 @@ class Discussions(GitHub):
 
         if "Authorization" not in request.headers:
             return Reply({"message": "This endpoint requires you to be authenticated."}, 401)
-        sizes = [request.body["variables"].get(name, 1) for name in ("first", "comments", "replies")]
-        if math.prod(sizes) > self.most_nodes:
-            error = {"type": "RESOURCE_LIMITS_EXCEEDED", "message": "Resource limits for this query exceeded."}
-            return {"data": {"repository": None}, "errors": [error]}
         root = {"repository": self._repository, "node": self._node}
         result = graphql_sync(_schema(), request.body["query"], root, variable_values=request.body["variables"])
         errors = [
-            {"type": "NOT_FOUND" if isinstance(error.original_error, KeyError) else "INVALID", "message": error.message}
+            {"type": _ERRORS.get(type(error.original_error), "INVALID"), "message": error.message}
             for error in result.errors or []
         ]
         return {"data": result.data} | ({"errors": errors} if errors else {})
@@ -99,6 +95,8 @@ class Discussions(GitHub):
     def _connection(self, rows, node, key=lambda comment: comment.id):
         def resolve(info, first, after=None):
             assert first <= 100
+            if first > self.most_rows:
+                raise OverflowError("Resource limits for this query exceeded.")
             is_empty = self.has_empty_page and after and not after.endswith(" ")
             rest = [row for row in rows if after is None or key(row) > int(after)]
             shown = [] if is_empty else rest[: min(first, self.page_size)]

@@ -116,15 +116,18 @@ def test_private_threads_come_only_on_request_and_never_leak_from_the_store(serv
     assert sync(site).texts == truth(site)
 
 
-@pytest.mark.parametrize("beyond", ["error", "empty"])
+@pytest.mark.parametrize("beyond", ["error", "empty", "foreseen"])
 @pytest.mark.parametrize("step", [3600, 0.4])
-def test_jira_data_center_is_read_beyond_its_window(serve, sleeps, beyond, step):
+def test_jira_data_center_is_read_beyond_its_window(serve, sleeps, monkeypatch, beyond, step):
     site = serve(standins.JiraDataCenter)
     site.window, site.beyond_window = 7, beyond
+    if beyond == "foreseen":
+        monkeypatch.setattr("threadsift.sources.trackers.jira.api._USUAL_WINDOW", 7)
     for n in range(25):
         site.open(f"Wish {n}").updated = 1_700_000_000 + int(n * step)
     result = sync(site)
     assert (result.texts, result.tally.gaps, sleeps) == (truth(site), [], [])
+    assert any(int(request.query.get("startAt", 0)) > 4 for request in result.requests) == (beyond != "foreseen")
 
 
 @pytest.mark.parametrize("kind", [standins.GitLab, standins.JiraCloud, standins.JiraDataCenter])
@@ -233,7 +236,7 @@ def test_jira_clouds_scoped_token_goes_through_the_gateway_and_links_lead_to_the
 
 def test_a_discussions_query_shrinks_until_github_takes_it(serve):
     site = filled(serve(standins.Discussions))
-    site.most_nodes = 20
+    site.most_rows = 4
     assert sync(site).texts == truth(site)
 
 
