@@ -1,10 +1,11 @@
 """Sets of asks with known pairs, from the products that the meaning encoder never learned from."""
 
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 
 from recipes.datasets import labelled
@@ -21,6 +22,15 @@ Analyze = Callable[[str, Iterable[Thread]], list[Analysis]]
 
 _READ = ("id", "project", "markup", "title", "body", "author", "created_at")
 _MOST_POSTS = 600
+_WRAPPINGS = [
+    *["{}, please", "Please add: {}", "Feature request - {}", "Any plans for this? {}", "{}?", "Idea: {}"],
+    *["I would love this: {}.", "{} would be great", "Can we have {}?", "It would be nice to have {}."],
+]
+_REASONS = [
+    *["We would use it every day.", "This is the only thing that keeps us from switching.", "Other apps have it."],
+    *["It would save me a lot of time at work.", "Several of my colleagues have asked for it too. Thank you!"],
+]
+_BROAD_TITLES = ["One more option", "Missing functionality", "New integration", "Extend the settings", "More choices"]
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,8 @@ def samples(data: Path, analyze: Analyze) -> Iterator[Sample]:
         yield from _thinned(Sample(project, kind, _asks(project, records, analyze)), rng)
     for sample in _titles():
         yield from _thinned(sample, rng)
+        yield from _thinned(_dressed(sample, rng), rng)
+        yield from _look_alikes(sample, rng)
 
 
 def _asks(name: str, records: Sequence[Record], analyze: Analyze) -> list[Ask]:
@@ -128,6 +140,44 @@ def _titles() -> Iterator[Sample]:
         yield Sample(product, "titles", asks)
 
 
+def _dressed(bare: Sample, rng: random.Random) -> Sample:
+    """The titles as posts: wrapped in a wish, or over a reason or another wording."""
+    asks = []
+    for ask in bare.asks:
+        title, wish = ask.document.subject, _wish(rng.choice((ask.group or "").split(" | ")), rng)
+        subject, asked = rng.choice([(title, ""), (title, ""), (wish, ""), (title, wish)])
+        asks.append(replace(ask, document=_post(subject, asked, rng.choice(["", rng.choice(_REASONS)]))))
+    return replace(bare, kind="posts", asks=asks)
+
+
+def _look_alikes(bare: Sample, rng: random.Random) -> Iterator[Sample]:
+    """Two neighbours, or one request twice, under one title or over one reason."""
+    for first, second in pairwise(bare.asks):
+        second = rng.choice([first, second, second, second])
+        title, reason = rng.choice(_BROAD_TITLES), rng.choice(_REASONS)
+        shapes = [
+            lambda own, title=title: _post(title, _wish(own, rng), rng.choice(["", *_REASONS])),
+            lambda own, reason=reason: _post(rng.choice([own, _wish(own, rng)]), "", reason),
+            lambda own: _post(rng.choice([own, _wish(own, rng)]), "", ""),
+        ]
+        shape = rng.choice(shapes)
+        asks = [replace(ask, document=shape(ask.document.subject)) for ask in (first, second)]
+        others = rng.sample([ask for ask in bare.asks if ask not in (first, second)], rng.choice([0, 0, 3]))
+        yield replace(bare, kind="look-alikes", asks=asks + others)
+        if found := re.fullmatch(r"(.*?)(\S+) (to|with|by|from|in) (\S+)", first.document.subject):
+            turned = Ask(_post(found.expand(r"\1\4 \3 \2"), "", reason), "turned")
+            own = replace(first, document=_post(found[0], "", reason))
+            yield replace(bare, kind="look-alikes", asks=[own, turned])
+
+
+def _wish(title: str, rng: random.Random) -> str:
+    return rng.choice(_WRAPPINGS).format(title)
+
+
+def _post(subject: str, ask: str, reason: str) -> Document:
+    return Document(subject, ask or subject, ". ".join(filter(None, [subject, f"{ask} {reason}".strip()])), "en")
+
+
 def _thinned(whole: Sample, rng: random.Random) -> Iterator[Sample]:
     """In real feedback most asks have no twin, and some files are tiny."""
     yield whole
@@ -137,7 +187,7 @@ def _thinned(whole: Sample, rng: random.Random) -> Iterator[Sample]:
     for _ in range(2):
         kept = [ask for own in groups.values() for ask in rng.sample(own, min(len(own), rng.choice([1, 1, 1, 2, 3])))]
         yield replace(whole, kind=f"{whole.kind}, thinned", asks=kept)
-    for _ in range(20 if whole.kind == "titles" else 3):
+    for _ in range(10 if whole.kind in ("titles", "posts") else 3):
         start = rng.randrange(len(whole.asks) - 8)
         yield replace(whole, kind="few", asks=rng.sample(whole.asks[start : start + 8], rng.choice([2, 2, 3, 5, 8])))
 

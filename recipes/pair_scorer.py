@@ -58,14 +58,18 @@ def fit_words(data: Path, encode: Encode) -> Network:
         text = f"{record.get('title') or ''} {(record.get('body') or '')[:length]}"
         return {(word, record.get("language") or "en") for word in words_of(text.lower())}
 
-    seen, again, by_chance = Counter(), Counter(), Counter()
+    seen, again, by_chance, everywhere, posts = Counter(), Counter(), Counter(), Counter(), Counter()
     for records, pairs in twins(data):
         spread = Counter(word for record in records for word in words(record, 400))
+        everywhere.update(spread)
+        posts[records[0].get("language") or "en"] += len(records)
         for one, other in [*pairs, *(pair[::-1] for pair in pairs)]:
             own = words(one, 60 if one.get("title") else 200)
             seen.update(own)
             again.update(own & words(other, 400))
             by_chance.update({word: max(0, spread[word] - 1) / len(records) for word in own})
+    for word, count in seen.items():  # one product's own name is still a name
+        by_chance[word] = min(by_chance[word], 1.5 * count * everywhere[word] / posts[word[1]])
     known = sorted(word for word in seen if seen[word] > 1 or zlib.crc32(word[0].encode()) % 4 == 0)
     lifts = np.log10([(again[word] + 2) / (by_chance[word] + 0.2) for word in known])  # a rare word counts as telling
     weights = np.array([seen[word] for word in known]) ** 0.7

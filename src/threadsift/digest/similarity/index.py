@@ -1,5 +1,6 @@
 """Scores a text against many, by TF-IDF over an inverted index and by meaning. It holds numbers, and no text."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
@@ -8,17 +9,17 @@ from numpy.typing import NDArray
 
 from threadsift.digest.asks.members import Member
 from threadsift.digest.similarity.documents import documents_of
-from threadsift.digest.similarity.terms import FAMILY_MASK, TERM_BITS, Passage, Terms, terms_of
+from threadsift.digest.similarity.terms import TERM_BITS, Passage, Terms, terms_of
 from threadsift.digest.similarity.vectors import Encode, centre_of, ranges, unit
 from threadsift.model.inputs import Floats
 
-_FAMILY_SHARES = np.array([0.45, 0.25, 0.3, 0])
-_SHARE_OF_MEANING = 0.4  # between two posts of pure prose. To the encoder, all logs and stack traces mean the same
+_SHARES = np.array([0.75, 0.25])  # of words, and of their pairs
+# Between two posts of pure prose: to the encoder, all logs and stack traces mean the same.
+_SHARE_OF_MEANING, _MORE_FOR_A_SHORT_TEXT, _FEW_TERMS = 0.3, 0.25, 30
 _CENTRING = 0.5
 _UNSEEN_ROWS = 100  # as if they stood beside the others: among three threads, a word that two share is still rare
-_RARITY_POWER = 1.0
 _WEIGHT_OF_UNSHARED = 0.5  # a typo or a variable's name says little about how far apart two threads are
-_LEAST_POSTED = 0.02
+_LEAST_POSTED = 0.015
 _MOST_POSTINGS_READ = 60_000
 _ROWS_AT_ONCE = 256
 
@@ -40,6 +41,13 @@ def batches_of(members: Sequence[Member], encode: Encode, *, by_title: bool = Fa
         texts = [document.subject if by_title else document.opening for document in documents[own]]
         vectors = encode(texts, languages) * np.array(list(map(bool, texts)))[:, None]
         yield Batch(terms_of(passages), vectors, np.sqrt([p.share_of_prose for p in passages], dtype=np.float32))
+
+
+class Scores(NamedTuple):
+    """For every row of an index, from 0 to 1."""
+
+    total: Floats
+    by_meaning: Floats
 
 
 class Index(NamedTuple):
@@ -78,21 +86,22 @@ class Index(NamedTuple):
             counts, terms, rows, packed.astype(np.uint16).view(np.float16), _centred(vectors, centre), centre, prose
         )
 
-    def scores(self, batch: Batch) -> Iterator[Floats]:
-        """For each member of the batch, a score from 0 to 1 for every row."""
+    def scores(self, batch: Batch) -> Iterator[Scores]:
+        """For each member of the batch."""
         rows, terms, weights = _weighted(batch.terms, self.spread, len(self.prose))
         starts = self.terms.searchsorted(terms)
         lengths = self.terms.searchsorted(terms, "right") - starts
         ends = rows.searchsorted(np.arange(len(batch.prose) + 1))
-        for row, by_meaning in enumerate(_centred(batch.vectors, self.centre) @ self.vectors.T):
+        for row, by_meaning in enumerate((_centred(batch.vectors, self.centre) @ self.vectors.T).clip(min=0)):
             own = np.arange(ends[row], ends[row + 1])
+            shortness = math.exp(-len(own) / _FEW_TERMS)
             own = own[np.argsort(lengths[own] / weights[own] ** 2, kind="stable")]  # the most telling first
             own = own[: lengths[own].cumsum().searchsorted(_MOST_POSTINGS_READ) + 1]
             postings = ranges(starts[own], lengths[own])
             products = self.weights[postings] * np.repeat(weights[own], lengths[own])
             by_words = np.bincount(self.rows[postings], products, minlength=len(self.prose)).astype(np.float32)
-            share = _SHARE_OF_MEANING * batch.prose[row] * self.prose
-            yield ((1 - share) * by_words + share * by_meaning.clip(min=0)).clip(max=1)
+            share = (_SHARE_OF_MEANING + _MORE_FOR_A_SHORT_TEXT * shortness) * batch.prose[row] * self.prose
+            yield Scores(((1 - share) * by_words + share * by_meaning).clip(max=1), by_meaning)
 
 
 def _centred(vectors: Floats, centre: Floats) -> Floats:
@@ -100,12 +109,12 @@ def _centred(vectors: Floats, centre: Floats) -> Floats:
 
 
 def _weighted(counted: Terms, spread: NDArray[np.uint16], size: int) -> Terms:
-    """Each row to length 1, and each family of terms at its share, so that the letters do not drown the words."""
+    """Each row to length 1, with its words and its pairs at their shares."""
     rows, terms, weights = counted
-    weights = weights * np.log((size + _UNSEEN_ROWS) / (spread[terms] + 0.5)) ** _RARITY_POWER
+    weights = weights * np.log((size + _UNSEEN_ROWS) / (spread[terms] + 0.5))
     weights *= np.where(spread[terms] > 1, 1, _WEIGHT_OF_UNSHARED)
-    cells = rows * len(_FAMILY_SHARES) + (terms & FAMILY_MASK)
-    squares = np.bincount(cells, weights**2, minlength=(rows.max(initial=0) + 1) * len(_FAMILY_SHARES))
-    shares = np.where(squares.reshape(-1, len(_FAMILY_SHARES)) > 0, _FAMILY_SHARES, 0)
+    cells = rows * len(_SHARES) + (terms & 1)
+    squares = np.bincount(cells, weights**2, minlength=(rows.max(initial=0) + 1) * len(_SHARES))
+    shares = np.where(squares.reshape(-1, len(_SHARES)) > 0, _SHARES, 0)
     scales = shares.ravel()[cells] / squares[cells] / shares.sum(axis=1)[rows]
     return Terms(rows, terms, (weights * np.sqrt(scales)).astype(np.float32))

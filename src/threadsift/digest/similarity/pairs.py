@@ -139,9 +139,9 @@ class Wordings:
         return np.stack(found, dtype=np.float32)
 
     def _swapped(self, first: Places, second: Places, words: Floats) -> Floats:
-        """How far the words that both subjects have stand in another order, as in "CSV to JSON" and "JSON to CSV"."""
+        """Whether two words of the subjects change places around a third, as in "CSV to JSON" and "JSON to CSV"."""
         is_shared = (words > 0.99) & self.is_in[first, _SUBJECT, :, None] & self.is_in[second, _SUBJECT, None]
         there, is_found = is_shared.argmax(axis=2), is_shared.any(axis=2)
-        is_before = np.triu(is_found[:, :, None] & is_found[:, None], 1)
-        swaps: Floats = np.log1p((is_before & (there[:, :, None] > there[:, None])).sum(axis=(1, 2)))
-        return swaps
+        is_crossed = np.triu(is_found[:, :, None] & is_found[:, None], 1) & (there[:, :, None] > there[:, None])
+        swapped: Floats = (is_crossed.any(axis=1) & is_crossed.any(axis=2)).any(axis=1).astype(np.float32)
+        return swapped

@@ -15,14 +15,16 @@ from threadsift.digest.entries import Entry
 from threadsift.digest.quotes import Quote
 from threadsift.digest.similarity.documents import documents_of
 from threadsift.digest.similarity.hits import Hit, Verdict
-from threadsift.digest.similarity.index import Index, batches_of
+from threadsift.digest.similarity.index import Index, Scores, batches_of
 from threadsift.digest.similarity.pairs import Wordings
+from threadsift.digest.similarity.terms import Passage
 from threadsift.digest.similarity.vectors import Encode, Places, encoder, greatest
 from threadsift.digest.similarity.weights import bundled_weights
 from threadsift.digest.similarity.words import stem, words_of
 from threadsift.model.inputs import Floats, read_units
 
-_LEAST_SCORE, _LEAST_SCORE_OF_A_SUBJECT = 0.2, 0.27
+_LEAST_SCORE, _LEAST_MEANING = 0.2, 0.4
+_LEAST_SCORE_OF_A_SUBJECT, _LEAST_MEANING_OF_A_SUBJECT = 0.4, 0.45
 _LEAST_LIKELY = 0.3
 _FEWEST_JUDGED = 8
 _LONGEST_TITLE = 250
@@ -58,7 +60,7 @@ class Catalogue(NamedTuple):
     def search(self, text: str, entries: Sequence[Entry], top: int, encode: Encode) -> list[Hit]:
         """Best first, and none if nothing is near. Of `entries`, only those that are found are read."""
         query = _query(text)
-        scores = _scores(self.index, query, encode)
+        scores, meanings = _scores(self.index, query, encode)
         best: dict[int, int] = {}
         for row in greatest(scores, 3 * max(top, _FEWEST_JUDGED)).tolist():
             if len(best) < max(top, _FEWEST_JUDGED) and scores[row]:
@@ -71,7 +73,7 @@ class Catalogue(NamedTuple):
         found = [
             (place, members[n], round(float(scores[row]), 4), verdicts[n])
             for n, (place, row) in enumerate(best.items())
-            if scores[row] >= _LEAST_SCORE or verdicts[n] is Verdict.SAME or _has_every_word(members[n], text)
+            if scores[row] >= _LEAST_SCORE or meanings[row] >= _LEAST_MEANING or _has_every_word(members[n], text)
         ]
         return [_hit(*one, _quote(one[1], wordings.views[0, 0], encode)) for one in found[:top]]
 
@@ -100,7 +102,8 @@ def members_about(subject: str, members: Sequence[Member], encode: Encode) -> se
     """Those that are near it, or have all of its words."""
     if not members:
         return set()
-    is_near = _scores(Index.of(batches_of(members, encode)), _query(subject), encode) >= _LEAST_SCORE_OF_A_SUBJECT
+    scores, meanings = _scores(Index.of(batches_of(members, encode)), _query(subject), encode)
+    is_near = (scores >= _LEAST_SCORE_OF_A_SUBJECT) | (meanings >= _LEAST_MEANING_OF_A_SUBJECT)
     return {member for member, near in zip(members, is_near, strict=True) if near or _has_every_word(member, subject)}
 
 
@@ -120,7 +123,7 @@ def _query(text: str) -> Member:
     return unjudged(Thread(id="", title=title, body=body, markup=Markup.MARKDOWN))
 
 
-def _scores(index: Index, query: Member, encode: Encode) -> Floats:
+def _scores(index: Index, query: Member, encode: Encode) -> Scores:
     return next(index.scores(next(batches_of([query], encode))))
 
 
@@ -132,7 +135,7 @@ def _member(entry: Entry, line: int) -> Member:
 
 
 def _has_every_word(member: Member, text: str) -> bool:
-    own = member.title if member.ask else " ".join([member.title, *(line.text for line in member.lines())])
+    own = " ".join(Passage.of(member))
     wanted = set(map(stem, words_of(text)))
     return wanted <= set(map(stem, words_of(own))) if wanted else text.strip().casefold() in own.casefold()
 

@@ -38,7 +38,7 @@ class Shortlist(Generic[_Key]):
         self._is_gone = np.array([key not in threads for key in self._keys])
 
     def nearest(self, thread: Thread, count: int) -> list[_Key]:
-        scores = next(self._index.scores(*self._batches_of(thread))) - 2 * self._is_gone
+        scores = next(self._index.scores(*self._batches_of(thread))).total - 2 * self._is_gone
         return [self._keys[row] for row in greatest(scores, count) if not self._is_gone[row]]
 
     def _batches_of(self, *threads: Thread) -> list[Batch]:

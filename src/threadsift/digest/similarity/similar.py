@@ -34,7 +34,7 @@ def similar_threads(
     index, numbers = Index.of(batches), {"": 0}
     projects = np.array([0 if one_product else numbers.setdefault(entry.project, len(numbers)) for entry in entries])
     ranks, far = _ranks(entries, projects), math.log(max(_FAR, len(entries)))
-    for place, scores in enumerate(scores for batch in batches for scores in index.scores(batch)):
+    for place, scores in enumerate(scores.total for batch in batches for scores in index.scores(batch)):
         if projects[place]:
             scores[(projects != projects[place]) & (projects != 0)] = 0
         scores[place] = 0

@@ -17,9 +17,8 @@ from threadsift.digest.similarity.words import stem, words_of
 from threadsift.model.inputs import Floats
 from threadsift.text import templates
 
-# A term is a hash. Its two lowest bits give its family: a word, a pair of words, or four letters of a word.
-TERM_BITS, FAMILY_MASK = 22, 3
-_WORD, _PAIR, _LETTERS = range(3)
+# A term is a hash. Its lowest bit says whether it is a word or a pair of words.
+TERM_BITS = 22
 _TERM_MASK = (1 << TERM_BITS) - 1
 
 _WEIGHTS = np.array([6, 2.5, 1, 0.5, 1.5], np.float32)  # of a passage's fields
@@ -76,13 +75,11 @@ def terms_of(passages: Sequence[Passage]) -> Terms:
     known = list(map(_word_terms, numbers))
     lengths, table = np.array(list(map(len, known)), np.intp), np.fromiter(chain(*known), np.int64)
     starts = (np.cumsum(lengths) - lengths)[words]
-    terms, whole, is_pair = table[ranges(starts, lengths[words])], table[starts] >> 2, field[1:] == field[:-1]
-    pairs = ((whole[:-1] * 40_503 + whole[1:]) << 2 | _PAIR)[is_pair] & _TERM_MASK
+    terms, whole, is_pair = table[ranges(starts, lengths[words])], table[starts] >> 1, field[1:] == field[:-1]
+    pairs = ((whole[:-1] * 40_503 + whole[1:]) << 1 | 1)[is_pair] & _TERM_MASK
     rows, kinds = np.divmod(np.append(np.repeat(field, lengths[words]), field[1:][is_pair]), len(_WEIGHTS))
-    terms = np.append(terms, pairs)
-    is_kept = (terms & FAMILY_MASK != _LETTERS) | (kinds < Passage._fields.index("prose"))
-    keys, places = np.unique((rows << TERM_BITS | terms)[is_kept], return_inverse=True)
-    weights = np.log1p(np.bincount(places, _WEIGHTS[kinds[is_kept]]))
+    keys, places = np.unique(rows << TERM_BITS | np.append(terms, pairs), return_inverse=True)
+    weights = np.log1p(np.bincount(places, _WEIGHTS[kinds]))
     return Terms((keys >> TERM_BITS).astype(np.int32), (keys & _TERM_MASK).astype(np.int32), weights.astype(np.float32))
 
 
@@ -109,12 +106,4 @@ def _word_terms(word: str) -> tuple[int, ...]:
     """The whole word first. "readLines" and "read_lines" also give "read" and "line"."""
     pieces = _PIECE.findall(word) if word.isascii() else []
     whole = stem(word) if len(pieces) < 2 else word.lower()
-    padded = f" {word.lower().replace('_', '')} "
-    return (
-        *(_hash(text, _WORD) for text in dict.fromkeys([whole, *map(stem, pieces)])),
-        *(_hash(padded[start : start + 4], _LETTERS) for start in range(len(padded) - 3)),
-    )
-
-
-def _hash(text: str, family: int) -> int:
-    return crc32(text.encode()) & _TERM_MASK & ~FAMILY_MASK | family
+    return tuple(crc32(text.encode()) << 1 & _TERM_MASK for text in dict.fromkeys([whole, *map(stem, pieces)]))
