@@ -86,7 +86,8 @@ def measure(name: str, data: Path, cache: Path | None, *, baselines: bool) -> No
     for file in SETS[name]:
         pools = defaultdict(list)
         for record in read_records(data, file):
-            pools[record.get("pool", "")].append(record)
+            if "problem" not in record.get("pool", ""):
+                pools[record.get("pool", "")].append(record)
         for pool, records in pools.items():
             threads = (from_record({key: record[key] for key in _SEEN if key in record}) for record in records)
             analyses = analyzed(f"grouping-{file}{pool}".replace("/", "-"), threads, Analyzer(), cache)
@@ -95,7 +96,7 @@ def measure(name: str, data: Path, cache: Path | None, *, baselines: bool) -> No
                 frozenset([a, b]) for p in digest.likely for a in threads_of(p.first) for b in threads_of(p.second)
             }
             counts += pair_counts(records, digest.listed, likely)
-            if pool and "feature" in {record["kind"] for record in records}:
+            if pool:
                 topics = {key: r.topic for r in digest.listed[::-1] for key in threads_of(r) if r.topic}
                 figures["agreement of topics with clusters"].append(agreement(records, "group", topics))
             if "theme" in set().union(*records):
