@@ -34,7 +34,7 @@ def print_overview(digest: Digest, console: Console) -> None:
     paragraph(console, f"To see more: {theme}--top N, --all, or -o digest.html for a page.", "dim")
     if digest.likely:
         pairs = counted(len(digest.likely), "pair")
-        paragraph(console, f"To decide on {pairs} of requests that may be the same: threadsift review", "dim")
+        paragraph(console, f"To decide on {pairs} of requests that may be one: threadsift review SOURCE", "dim")
 
 
 def print_areas(heading: str, areas: Sequence[Area], digest: Digest, console: Console, most: int | None = None) -> None:
