@@ -82,9 +82,12 @@ def figures(records: list[dict], digest: threadsift.Digest) -> str:
 
     true = pairs(members.values())
     said = {pair for pair in pairs(map(leads, digest.listed)) if frozenset(map(group.get, pair)) not in near}
-    right, offered = len(true & said), pairs(leads(p.first, p.second) for p in digest.likely[: len(digest.listed)])
+    right, offered = (
+        len(true & said),
+        pairs(leads(p.first, p.second) for p in (digest.likely + digest.long_shots)[: len(digest.listed)]),
+    )
     return (
-        f"{right} right of {len(said)} joined and {len(true)} true pairs: F1 {2 * right / (len(said) + len(true)):.3f}; "
+        f"{right} right of {len(said)} joined, {len(true)} true: F1 {2 * right / (len(said) + len(true)):.3f}; "
         f"{len(true & offered - said)} more are in the queue"
     )
 

@@ -60,7 +60,8 @@ def make_digest(
     stated = stated_duplicates(entries)
     members = obeying.members(list(with_duplicates(members, stated)))
     decisions = decisions or obeying.decisions()
-    requests, topics, themes, likely = levels_of(members, entries, stated, team, decisions, encoder(jobs), one_product)
+    levels = levels_of(members, entries, stated, team, decisions, encoder(jobs), one_product)
+    requests, topics, themes, likely, long_shots = levels
     lists: dict[str, list[Request]] = {"requests": [], "buried": [], "team": []}
     for request in requests:
         lists[list_for(request.members, request.demand, team)].append(request)
@@ -76,6 +77,7 @@ def make_digest(
         themes=themes,
         topics=topics,
         likely=likely,
+        long_shots=long_shots,
         bugs=hurting_bugs(judged, team),
         trends=trends_of(requests, entries, period),
         settled_but_open=tuple(r for r in requests if r.is_closed is False and r.outcome in _SETTLED),

@@ -125,6 +125,7 @@ class Digest:
     themes: tuple[Theme, ...] = ()  # the greatest share first
     topics: tuple[Topic, ...] = ()  # ranked, those with an open request first
     likely: tuple[Likely, ...] = ()  # the likeliest first
+    long_shots: tuple[Likely, ...] = ()  # the next ones, up to a pair for each request: worth an agent's time
     bugs: tuple[Bug, ...] = ()  # not closed; those that hurt most people first
     trends: Trends | None = None  # filters narrow its lists, and not its counts; None without dates
     settled_but_open: tuple[Request, ...] = ()  # though the thread says that it was delivered or is already possible

@@ -39,7 +39,7 @@ class Desk:
             raise ThreadsiftError(f"These sources have no thread {name}.")
         return found
 
-    def likely(self) -> list[Likely]:
+    def likely(self, *, long_shots: bool = False) -> list[Likely]:
         """The pairs that no mark settles, directly or by way of others. It groups nothing again, so it is quick."""
         marks = self._new_marks()
         pairs = Pairs([(m.verb, m.targets[0], m.targets[1]) for m in marks if m.verb in (Verb.SAME, Verb.APART)])
@@ -49,7 +49,7 @@ class Desk:
             first, second = ([target_of(member) for member in request.members] for request in (pair.first, pair.second))
             return refused.isdisjoint([first[0], second[0]]) and pairs.verdict(first, second) is None
 
-        return list(filter(is_open, self.built.likely))
+        return list(filter(is_open, self.built.likely + self.built.long_shots * long_shots))
 
     def unsure(self) -> Iterator[Request]:
         """The least sure first."""

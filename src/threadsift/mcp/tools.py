@@ -30,7 +30,7 @@ def overview(desk: Desk) -> Record:
             {"list": heading, "total": len(items), "items": [records.item(item) for item in items[:_MOST_ITEMS]]}
             for heading, items in lists.highlights(digest)
         ],
-        "likely_same": len(digest.likely),
+        "likely_same": len(digest.likely + digest.long_shots),
     }
 
 
@@ -68,13 +68,13 @@ def thread(desk: Desk, id: str | int, limit: _Limit = 10, offset: _Offset = 0) -
 
 
 def likely_same(desk: Desk, limit: _Limit = 20, offset: _Offset = 0) -> Record:
-    """Pairs of requests that may be one, the likeliest first, for you to judge and `mark`.
+    """Pairs of requests that may be one, the likeliest first, for you to judge and `mark`. The last are long shots.
 
     Two are the same if one change would satisfy both, so that a maintainer would close one as a duplicate. Siblings
     ("support X", "support Y") and a feature and its later improvement are apart. Pairs that marks settle drop out, so
     after marking call it again with an offset of only the number that you skipped.
     """
-    pairs, records = desk.likely(), Records(desk.built)
+    pairs, records = desk.likely(long_shots=True), Records(desk.built)
     shown = dict.fromkeys(request for pair in pairs[offset : offset + limit] for request in (pair.first, pair.second))
     page = _page("pairs", pairs, records.pair, limit, offset)
     return page | {"quoted": {records.address(request.lead): records.gist(request) for request in shown}}
@@ -98,7 +98,10 @@ def mark(
     given = [*(marks or []), *([[kind, *(word for word in (a, b) if word is not None)]] if kind else [])]
     if not (given and all(given)):
         raise ThreadsiftError('Give kind, a and b, or marks such as [["same", "12", "40"]].')
-    return {"recorded": len(desk.mark([list(map(str, words)) for words in given])), "pairs_left": len(desk.likely())}
+    return {
+        "recorded": len(desk.mark([list(map(str, words)) for words in given])),
+        "pairs_left": len(desk.likely(long_shots=True)),
+    }
 
 
 def _page(name: str, items: Sequence[_Item], record: Callable[[_Item], Any], limit: int, offset: int) -> Record:

@@ -29,6 +29,7 @@ class Levels(NamedTuple):
     topics: tuple[Topic, ...]
     themes: tuple[Theme, ...]
     likely: tuple[Likely, ...]
+    long_shots: tuple[Likely, ...]
 
 
 def levels_of(
@@ -58,8 +59,9 @@ def levels_of(
 
     pairs = _near_pairs(products.values(), lead_of)
     related: dict[Member, list[Related]] = defaultdict(list)
-    for (one, other), (_, cosine) in pairs.items():
-        for lead, near in ((one, other), (other, one)):
+    least_likely = bundled_weights().least_likely
+    for (one, other), (chance, cosine) in pairs.items():
+        for lead, near in ((one, other), (other, one)) if chance >= least_likely or cosine >= _LEAST_RELATED else ():
             if len(related[lead]) < _MOST_RELATED and near.entry is not lead.entry:
                 related[lead].append(Related(near, cosine))
     vectors = {member: p.wordings.vectors[row] for p in products.values() for member, row in p.rows.items()}
@@ -74,12 +76,14 @@ def levels_of(
         shown = (lead, *map(described, own[1:]))
         requests[lead] = Request(shown, tuple(related[lead]), demand_of(shown, team), card_of(shown), *places[lead])
     ranked = sorted(requests.values(), key=_rank, reverse=True)
-    likely = (
+    queue = [
         Likely(requests[one], requests[other], chance)
         for (one, other), (chance, _) in pairs.items()
-        if chance >= bundled_weights().least_likely and not joins.are_apart(one, other)
-    )
-    return Levels(ranked, _topics(ranked, team), _themes(ranked, bugs_of, team), tuple(likely))
+        if not joins.are_apart(one, other)
+    ]
+    likely = tuple(pair for pair in queue if pair.score >= least_likely)
+    long_shots = tuple(queue[len(likely) : len(ranked)])
+    return Levels(ranked, _topics(ranked, team), _themes(ranked, bugs_of, team), likely, long_shots)
 
 
 def _asks_by_itself(member: Member) -> bool:
@@ -100,6 +104,7 @@ def _near_pairs(
         first, second, chances = product.pairs
         cosines = product.wordings.cosine(first, second)
         is_near = (chances >= bundled_weights().least_likely) | (cosines >= _LEAST_RELATED)
+        is_near[np.argsort(-chances)[: 2 * len(product.rows)]] = True  # for long shots; some lie within one request
         for one, other, chance, cosine in zip(*(a[is_near].tolist() for a in (*product.pairs, cosines)), strict=True):
             found.append((round(chance, 4), round(cosine, 4), leads[one], leads[other]))
         # Copies that were not joined differ in a link or in code.
