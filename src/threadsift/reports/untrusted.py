@@ -6,11 +6,13 @@ from urllib.parse import quote, urlsplit
 # Escapes, other controls, marks that reverse the text's direction, and halves of characters.
 UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LONGEST_URL = 2000
+# Nearly every link, and one that parsing would leave as it is.
+_PLAIN_URL = re.compile(r"https?://[\w.-]+/[\w./-]*(?:\?[\w.=&-]+)?(?:#[\w.-]+)?", re.ASCII)
 
 
 def inert(text: str) -> str:
     """One line that cannot drive a terminal."""
-    return " ".join(UNSAFE.sub(" ", text).split())
+    return " ".join((text if text.isprintable() else UNSAFE.sub(" ", text)).split())
 
 
 def inert_lines(text: str) -> list[str]:
@@ -25,6 +27,8 @@ def shortened(text: str, length: int) -> str:
 def web_url(url: str | None) -> str | None:
     """None unless it is http or https. The result has no password, and no character that could end a link."""
     url = (url or "").strip()
+    if _PLAIN_URL.fullmatch(url) and len(url) <= _LONGEST_URL:
+        return url
     if UNSAFE.search(url):
         return None
     try:

@@ -36,10 +36,8 @@ def _figures(digest: Digest) -> Iterator[Record]:
         listed = (request for request in wording.lists(own)[name] if not state or request.is_closed is False)
         return sum(not having or having in facets.of(request) for request in listed)
 
-    period = digest.trends and wording.period_name(digest.trends.period)
     for label, *wanted in [
         ("open requests" if state else "requests", "requests", state, None),
-        (f"new in the last {period}", "requests", None, "new"),
         ("buried requests", "buried", None, None),
         ("open with a workaround" if state else "with a workaround", "requests", state, "workaround"),
         ("open with help offered" if state else "with help offered", "requests", state, "offer"),

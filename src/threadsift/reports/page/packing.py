@@ -17,6 +17,7 @@ LARGEST_PAGE, BYTES_A_THREAD = 15_000_000, 1_500  # the second holds beyond 10,0
 _ROOM_FOR_THE_REST = 400_000
 _WEIGHT_OF_A_POST = 60  # its author, date and link, as so many characters of prose
 _MARGIN = 0.9
+_QUICK_DEFLATE = 2
 
 
 def packed(digest: Digest) -> tuple[str, str, str | None]:
@@ -50,8 +51,8 @@ def packed(digest: Digest) -> tuple[str, str, str | None]:
 
 
 def _encoded(data: object) -> str:
-    compact = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return base64.b64encode(zlib.compress(compact.encode())).decode()
+    compact = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    return base64.b64encode(zlib.compress(compact.encode(), _QUICK_DEFLATE)).decode()
 
 
 def _weight(thread: Record) -> int:

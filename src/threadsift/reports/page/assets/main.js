@@ -22,7 +22,11 @@ function setUpControls() {
   for (const name of ["topic", "period"]) byId(name).onclick = resetting(() => ({ [name]: "" }));
   byId("clear").onclick = resetting(() => ({ ...START, list: view.list, order: view.order }));
   byId("more").onclick = () => drawMore().querySelector("h3 button").focus();
-  byId("skip").onclick = () => byId("query").focus();
+  byId("skip").hidden = false;
+  byId("skip").onclick = () => {
+    scrollBy(0, deskTop());
+    byId("query").focus();
+  };
   reader.addEventListener("click", (event) => event.target === reader && event.offsetX < 0 && reader.close());
   reader.addEventListener("close", () => reader.open || leaveThread());
   hasRoomBeside.addEventListener("change", () => {
@@ -81,7 +85,7 @@ addEventListener("beforeprint", drawForPrint);
 addEventListener("afterprint", drawForScreen);
 
 await addTexts();
-if (terms.length) draw();
+if (terms.length || view.list === "pairs") draw();
 drawReader();
 byId("app").removeAttribute("aria-busy");
 window.requestIdleCallback?.(() => Object.values(indexes).map((index) => index.texts));

@@ -1,6 +1,9 @@
 // The figures, and the short lists beside the themes. Each is a way into the results.
 
-const MOST_LINES = panels.length > 2 ? 3 : 6;
+const MOST_LINES = 4;
+
+// What changed and what is rising stand beside the themes, and the other lists below them.
+const isNews = ({ lede, lines }) => Boolean(lede || lines[0].trend);
 
 function drawOverview() {
   const figure = ({ label, shown, total, view: wanted }) =>
@@ -13,12 +16,24 @@ function drawOverview() {
     );
   const toDecide = { label: plural(pairs.length, "likely pair"), total: pairs.length, view: { list: "pairs" } };
   fill(byId("glance"), figures.map(figure), pairs.length > 0 && figure(toDecide));
-  fill(byId("news"), panels.map(panel));
+  byId("news").prepend(...panels.filter(isNews).map(panel));
+  fill(byId("shortlists"), panels.filter((own) => !isNews(own)).map(panel));
+}
+
+/** Of the chosen theme, if there is one. It takes about the room that the news leave beside the themes. */
+function drawMostWanted() {
+  const isWanted = (own) => !own.closed && own.list !== "team" && (!view.theme || own.theme === view.theme);
+  const wanted = requests.filter(isWanted).sort((a, b) => b.weight - a.weight);
+  const room = 1.8 * Math.min(themes.length, MOST_THEMES) + (view.theme ? MOST_PARTS : 1) - 8 * panels.filter(isNews).length;
+  const lines = wanted.slice(0, Math.max(MOST_LINES + 1, room)).map((own) => line({ ...own, note: own.sum }));
+  byId("wanted").hidden = !themes.length || !wanted.length;
+  refill(byId("wanted"), element("header", null, element("h2", null, "Most wanted", view.theme && ` in ${view.theme}`)), element("div", null, lines));
 }
 
 function panel({ heading, lede, lines = [] }) {
   const list = element("div", null, lines.slice(0, MOST_LINES).map(line));
   const onclick = ({ currentTarget: button }) => {
+    list.classList.add("unfolded");
     fill(list, lines.map(line)).children[MOST_LINES].focus();
     button.remove();
   };

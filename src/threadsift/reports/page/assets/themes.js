@@ -3,7 +3,7 @@
 const MOST_THEMES = 10;
 const MOST_PARTS = 6;
 
-let showsAllThemes = false;
+let showsAllThemes = themes.length <= MOST_THEMES + 2;
 
 /** A column for each period. Those that are drawn together share `most`, so that they can be compared. */
 function spark(trend, { most = Math.max(...trend), isRising = false } = {}) {
@@ -44,11 +44,11 @@ function drawThemes() {
       null,
       element("h2", null, "Themes"),
       element("span", null, "Share of demand"),
-      trends && element("span", null, "People asking"),
+      trends && element("span.over-spark", null, element("span", null, "Trend"), `Last ${trends.period}`),
     ),
     shown.map((theme) => [themeRow(theme), theme.name === view.theme && partsOf(theme)]),
     shown.length < themes.length && element("button.quiet", { onclick: showAll }, `All ${themes.length} themes`),
-    trends && element("p", null, `In the trends, ${trends.note}.`, !rising.length && " Nothing rose beyond chance."),
+    trends && element("p", null, `Trends count the people who asked: ${trends.note}.`, !rising.length && " Nothing rose beyond chance."),
   );
 }
 
@@ -59,7 +59,7 @@ function themeRow({ name, size, share, sum, trend }) {
     { "aria-expanded": isChosen, title: sum, onclick: () => change({ ...START, theme: isChosen ? "" : name }) },
     {
       name,
-      note: [counted(size, "request"), first && [", led by ", element("span", written(first), first.title)]],
+      note: [counted(size, "request"), first && [", such as “", element("span", written(first), first.title), "”"]],
       share: share / themes[0].share,
       figure: percent(share),
       trend: trend && spark(trend, { most: tallest(themes), isRising: rises("theme", name) }),

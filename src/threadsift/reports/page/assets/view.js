@@ -121,6 +121,7 @@ function draw(count = BATCH) {
 
   drawControls(counts);
   drawThemes();
+  drawMostWanted();
   drawCharts(matches[view.list]);
   drawn = 0;
   const lede = view.list === "threads" ? LEDES_OF_KINDS[view.kind] : LISTS[view.list].lede;
