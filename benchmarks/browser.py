@@ -7,6 +7,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+DRAWN = "#app:not([aria-busy])"
+
 _NAMES = ["chromium", "chromium-browser", "google-chrome"]
 _OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -23,5 +25,5 @@ def chromium() -> Iterator[Browser]:
 def show(page: Page, file: Path) -> Page:
     """Returns once the page has drawn itself."""
     page.goto(file.resolve().as_uri())
-    page.wait_for_selector("#app:not([aria-busy])", timeout=60_000)
+    page.wait_for_selector(DRAWN, timeout=60_000)
     return page

@@ -16,7 +16,7 @@ from pathlib import Path
 from recipes.datasets.labelled import read_records
 
 from benchmarks.analyzed import analyzed, parser_for
-from benchmarks.browser import chromium, show
+from benchmarks.browser import DRAWN, chromium
 from threadsift import Analysis, Analyzer, Thread, read
 from threadsift.core.records import from_record
 from threadsift.digest import make_digest
@@ -41,7 +41,10 @@ def time_in_browser(file: Path) -> str:
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1360, "height": 900})
         started = time.perf_counter()
-        show(page, file)
+        page.goto(file.resolve().as_uri(), wait_until="commit")
+        page.wait_for_selector("#app")
+        overview = time.perf_counter() - started
+        page.wait_for_selector(DRAWN)
         opening = time.perf_counter() - started
         page.evaluate(TIME_EACH_KEY)
         for query in QUERIES:
@@ -50,19 +53,21 @@ def time_in_browser(file: Path) -> str:
         page.wait_for_timeout(500)
         delays = page.evaluate("delays")
     return (
-        f"opens in {opening:.1f} s; keystroke to painted results over {len(delays)} keys: "
+        f"overview in {overview:.1f} s, threads in {opening:.1f} s; keystroke to results over {len(delays)} keys: "
         f"median {statistics.median(delays):.0f} ms, worst {max(delays):.0f} ms"
     )
 
 
 def measure(name: str, threads: Sequence[Analysis], analyzer: Analyzer, folder: Path) -> None:
-    report = render(make_digest(threads), "html")
+    digest, started = make_digest(threads), time.process_time()
+    report = render(digest, "html")
+    rendering = time.process_time() - started
     size = (file := folder / f"{name.lower()}.html").write_bytes(report.text.encode())
     comments = sum(len(thread.comments) for thread in threads)
     print(
         f"{name}: {len(threads):,} threads, {comments:,} comments, {size / 1e6:.1f} MB.", report.omissions or "Whole."
     )
-    print(f"  {time_in_browser(file)}", flush=True)
+    print(f"  rendered in {rendering:.1f} s of CPU; {time_in_browser(file)}", flush=True)
 
 
 def main() -> None:

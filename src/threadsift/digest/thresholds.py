@@ -1,12 +1,13 @@
 """The scores at which the digest believes the model."""
 
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 
+from threadsift.core.labels import CardLine
 from threadsift.model.manifest import BUNDLED_FOLDER, Manifest
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Thresholds:
     """The first seven are named as `CardLine` is: from there on, a sentence is such a line."""
 
@@ -23,6 +24,11 @@ class Thresholds:
     request: float  # from here on, a thread is one even if another kind scores higher
     unsure: float  # below this, a request says so
     model: str  # whose scores of kinds `request` is for
+
+    @cached_property
+    def least(self) -> float:
+        """Below this, a sentence is no line of a card."""
+        return min(self.scores()[name] for name in CardLine)
 
     def scores(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in _NAMES}

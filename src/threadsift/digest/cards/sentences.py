@@ -53,7 +53,8 @@ def labelled(label: Role | InfoType, lines: Iterable[Line]) -> list[Line]:
 
 def sentence_labels(entry: Entry, line: Line) -> list[Label]:
     """The card's lines that it is, then its role and its information type."""
-    labels: list[Label | None] = [name for name in _MOST_TELLING_FIRST if is_a(name, entry, line)]
+    possible = _MOST_TELLING_FIRST if max(line.card_scores) >= entry.thresholds.least else ()  # most are none
+    labels: list[Label | None] = [name for name in possible if is_a(name, entry, line)]
     labels += [line.role, None if line.info_type is InfoType.WORKAROUND else line.info_type]  # one head judges those
     return [] if line.is_template else [label for label in labels if label]
 

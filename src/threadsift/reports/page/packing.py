@@ -17,7 +17,7 @@ LARGEST_PAGE, BYTES_A_THREAD = 15_000_000, 1_500  # the second holds beyond 10,0
 _ROOM_FOR_THE_REST = 400_000
 _WEIGHT_OF_A_POST = 60  # its author, date and link, as so many characters of prose
 _MARGIN = 0.9
-_QUICK_DEFLATE = 2
+_QUICK, _THOROUGH = 2, 6  # levels of deflate
 
 
 def packed(digest: Digest) -> tuple[str, str, str | None]:
@@ -40,7 +40,8 @@ def packed(digest: Digest) -> tuple[str, str, str | None]:
 
     weights = [_weight(thread) for thread in whole]
     allowance, threads = max(weights, default=0), whole
-    while len(texts := _encoded(threads)) > room and allowance:
+    level = _QUICK if sum(weights) < room else _THOROUGH
+    while len(texts := _encoded(threads, level)) > room and allowance:
         allowance = _allowance(weights, sum(min(w, allowance) for w in weights) * room / len(texts) * _MARGIN)
         threads = [_cut(t, allowance) if weight > allowance else t for t, weight in zip(whole, weights, strict=True)]
 
@@ -50,9 +51,9 @@ def packed(digest: Digest) -> tuple[str, str, str | None]:
     return data, texts, " ".join(notes) or None
 
 
-def _encoded(data: object) -> str:
+def _encoded(data: object, level: int = _THOROUGH) -> str:
     compact = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
-    return base64.b64encode(zlib.compress(compact.encode(), _QUICK_DEFLATE)).decode()
+    return base64.b64encode(zlib.compress(compact.encode(), level)).decode()
 
 
 def _weight(thread: Record) -> int:

@@ -34,6 +34,8 @@ def pieces(entry: Entry, part: int) -> Iterator[Piece]:
         gap = source[end : line.start]
         if end and "\n" not in gap:
             yield Piece("on", inert(line.text), _label(entry, line))
+        elif not gap.strip():
+            yield Piece("p", inert(line.text), _label(entry, line))
         else:
             # The rest of the last sentence's line, and the start of this one's, are markup.
             between, _, indent = (gap.partition("\n")[2] if end else gap).rpartition("\n")
@@ -50,8 +52,9 @@ def lines_of(entry: Entry, part: int) -> Sequence[Line]:
 def _label(entry: Entry, line: Line) -> str | None:
     """The most telling one. Only in a request does a role say more than an information type."""
     labels = sentence_labels(entry, line)
-    vague = _VAGUE_ROLES if entry.kind == Kind.FEATURE else _ROLES
-    return next((label for label in labels if label not in vague), labels[0] if labels else None)
+    if len(labels) > 1 and labels[0] in (_VAGUE_ROLES if entry.kind == Kind.FEATURE else _ROLES):
+        return labels[1]
+    return labels[0] if labels else None
 
 
 def _between(gap: str) -> Iterator[Piece]:

@@ -1,6 +1,7 @@
 """Requests and threads as the plain data that the page's script reads. Each is referred to by its place in its list."""
 
 from collections.abc import Mapping
+from heapq import nlargest
 from typing import Any
 
 from threadsift.core.dates import moment
@@ -17,6 +18,7 @@ from threadsift.text.bots import is_automatic
 Record = dict[str, Any]
 
 _FEWEST_COMMENTS_FOR_A_BRIEF = 8
+_MOST_BRIEFS = 30  # they take far longer to make than the rest of a thread
 _LONGEST_TEXT = 2000
 _TEAM = Team()
 
@@ -29,6 +31,8 @@ class Records:
         self._reasons: Mapping[Entry, str] = {entry: why for why, own in digest.abstained.items() for entry in own}
         self._themes = {bug: theme.name for theme in digest.themes for bug in theme.bugs}
         self._facets = Facets(digest)
+        long = (e for e in digest.entries if e.kind and len(e.thread.comments) >= _FEWEST_COMMENTS_FOR_A_BRIEF)
+        self._briefed = set(nlargest(_MOST_BRIEFS, long, lambda e: (not e.thread.is_closed, len(e.thread.comments))))
 
     def request(self, request: Request) -> Record:
         lead = request.lead
@@ -87,8 +91,7 @@ class Records:
 
     def text(self, entry: Entry) -> Record:
         thread = entry.thread
-        has_brief = entry.kind and len(thread.comments) >= _FEWEST_COMMENTS_FOR_A_BRIEF
-        brief, names = brief_of(entry).quotes() if has_brief else [], wording.brief_names(entry)
+        brief, names = brief_of(entry).quotes() if entry in self._briefed else [], wording.brief_names(entry)
         return {
             "brief": [self._quote(quote, names[section], entry) for section, quote in brief],
             "posts": [_post(entry, part, post) for part, post in enumerate([thread, *thread.comments])],

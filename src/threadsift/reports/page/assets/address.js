@@ -31,7 +31,8 @@ function addressedView() {
     at: (value) => /^\d+-\d+-\d+$/.test(value),
   };
   const isOffered = ([name, value]) =>
-    Object.hasOwn(START, name) && (OFFERED[name]?.(value) ?? [...byId(name).options].some((own) => own.value === value));
+    Object.hasOwn(START, name) &&
+    (OFFERED[name]?.(value) ?? [...byId(name).options].some((own) => own.value === value));
   const asked = [...new URLSearchParams(location.hash.slice(1))].filter(isOffered);
   return { ...START, list: listNames.find((name) => lists[name].length) ?? START.list, ...Object.fromEntries(asked) };
 }

@@ -63,7 +63,13 @@ function heading(item) {
 }
 
 function demandOf({ weight, sum }) {
-  return element("div.demand", { title: "Demand, which decides the rank" }, element("b", null, number(weight)), " ", sum);
+  return element(
+    "div.demand",
+    { title: "Demand, which decides the rank" },
+    element("b", null, number(weight)),
+    " ",
+    sum,
+  );
 }
 
 /** Its theme and topic, each a way to the others in it. */

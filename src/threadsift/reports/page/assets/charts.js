@@ -61,7 +61,12 @@ function drawTimeline(items) {
     "div.key",
     null,
     element("span", null, `new each ${periods.unit}${undated ? `, ${number(undated)} undated` : ""}`),
-    items.some((item) => item.closed) ? [keyed("solid", items.some((item) => item.closed == null) ? "not closed" : "open"), keyed("hatched", "now closed")] : null,
+    items.some((item) => item.closed)
+      ? [
+          keyed("solid", items.some((item) => item.closed == null) ? "not closed" : "open"),
+          keyed("hatched", "now closed"),
+        ]
+      : null,
   );
   refill(
     byId("timeline"),

@@ -24,16 +24,26 @@ for (const ranked of [requests, bugs]) {
     for (const own of searched) Object.assign(threads[own], { theme: item.theme, topic: item.topic });
   });
 }
-for (const name of ["requests", "buried", "team", "bugs"]) lists[name].forEach((item, place) => (item.rank = place + 1));
+for (const name of ["requests", "buried", "team", "bugs"])
+  lists[name].forEach((item, place) => (item.rank = place + 1));
 for (const pair of pairs) pair.sides = pair.sides.map((place) => requests[place]);
 const dated = [...requests, ...bugs, ...threads].filter((item) => item.day);
 const periods = periodsOf(dated.map((item) => item.day));
 for (const item of dated) item.period = periods.placeOf(item.day);
 
 const wordsOfQuote = (quote) => [quote.text, quote.items, quote.code];
-const wordsOfMember = ({ title, thread, whole }) => [title, threads[thread].name, whole !== false && threads[thread].labels];
-const wordsOf = (item) => [membersOf(item).map(wordsOfMember), item.quotes?.map(wordsOfQuote), item.ask && wordsOfQuote(item.ask)];
-const wordsOfPosts = ({ posts = [] }) => posts.map((post) => [post.author, post.pieces?.map(([, text]) => text).join(" ")]);
+const wordsOfMember = ({ title, thread, whole }) => [
+  title,
+  threads[thread].name,
+  whole !== false && threads[thread].labels,
+];
+const wordsOf = (item) => [
+  membersOf(item).map(wordsOfMember),
+  item.quotes?.map(wordsOfQuote),
+  item.ask && wordsOfQuote(item.ask),
+];
+const wordsOfPosts = ({ posts = [] }) =>
+  posts.map((post) => [post.author, post.pieces?.map(([, text]) => text).join(" ")]);
 const indexes = {
   requests: new Index(requests, wordsOf),
   bugs: new Index(bugs, wordsOf),

@@ -44,7 +44,14 @@ const facts = (...items) =>
     present(items).map((item) => [item instanceof Node ? item : element("span", null, item), " "]),
   );
 const badges = (notes = []) => notes.map((note) => element(`span.badge.${hueOfNote(note)}`, null, note));
-const HUES_OF_OUTCOMES = { delivered: "ask", exists: "remedy", planned: "status", declined: "problem", new: "status", up: "why" };
+const HUES_OF_OUTCOMES = {
+  delivered: "ask",
+  exists: "remedy",
+  planned: "status",
+  declined: "problem",
+  new: "status",
+  up: "why",
+};
 const hueOfNote = (note) => Object.entries(HUES_OF_OUTCOMES).find(([word]) => note.startsWith(word))?.[1] ?? "context";
 const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 /** For a thread's own words. The language picks the font and the line breaks of Chinese and Japanese. */

@@ -6,7 +6,10 @@ function setUpControls() {
   const keepOnly = (name, found) =>
     [...byId(name).options].forEach((option) => option.value && !found.has(option.value) && option.remove());
   offer("source", [...new Set(present(threads.map((thread) => thread.source)))].sort());
-  offer("theme", themes.map((theme) => theme.name));
+  offer(
+    "theme",
+    themes.map((theme) => theme.name),
+  );
   offer("kind", kindsFound, (kind) => kindNames[kind]);
   const states = new Set([...threads, ...requests].map(stateOf));
   keepOnly("state", states.has("open") || states.has("closed") ? states.add("open") : new Set());
@@ -30,6 +33,7 @@ function setUpControls() {
   reader.addEventListener("click", (event) => event.target === reader && event.offsetX < 0 && reader.close());
   reader.addEventListener("close", () => reader.open || leaveThread());
   hasRoomBeside.addEventListener("change", () => {
+    if (isPrinting) return;
     reader.close();
     markCurrent(null);
     drawReader();
@@ -78,7 +82,9 @@ byId("loading").remove();
 byId("app").hidden = false;
 Object.assign(view, addressedView());
 draw();
-if (location.hash.length > 1) scrollBy(0, deskTop());
+// A theme alone unfolds in the overview.
+if (Object.keys(START).some((name) => name !== "theme" && view[name] !== START[name]) && location.hash)
+  scrollBy(0, deskTop());
 addEventListener("hashchange", followAddress);
 addEventListener("keydown", onKey);
 addEventListener("beforeprint", drawForPrint);

@@ -24,10 +24,17 @@ function drawOverview() {
 function drawMostWanted() {
   const isWanted = (own) => !own.closed && own.list !== "team" && (!view.theme || own.theme === view.theme);
   const wanted = requests.filter(isWanted).sort((a, b) => b.weight - a.weight);
-  const room = 1.8 * Math.min(themes.length, MOST_THEMES) + (view.theme ? MOST_PARTS : 1) - 8 * panels.filter(isNews).length;
-  const lines = wanted.slice(0, Math.max(MOST_LINES + 1, room)).map((own) => line({ ...own, note: own.sum }));
+  const room =
+    1.8 * Math.min(themes.length, MOST_THEMES) + (view.theme ? MOST_PARTS : 1) - 8 * panels.filter(isNews).length;
+  const lines = wanted
+    .slice(0, Math.max(MOST_LINES + 1, hasRoomBeside.matches ? room : 0))
+    .map((own) => line({ ...own, note: own.sum }));
   byId("wanted").hidden = !themes.length || !wanted.length;
-  refill(byId("wanted"), element("header", null, element("h2", null, "Most wanted", view.theme && ` in ${view.theme}`)), element("div", null, lines));
+  refill(
+    byId("wanted"),
+    element("header", null, element("h2", null, "Most wanted", view.theme && ` in ${view.theme}`)),
+    element("div", null, lines),
+  );
 }
 
 function panel({ heading, lede, lines = [] }) {

@@ -15,7 +15,9 @@ function pairCard({ sides, chance, commands }) {
 function sideOfPair(request) {
   const telling = (request.quotes ?? []).filter((quote) => ["Ask", "About", "Why"].includes(quote.name)).slice(0, 2);
   if (!telling.length && !request.ask) {
-    const opening = [...passagesOf(threads[request.thread])].filter(({ name, at }) => name === "Match" && !at[0] && at[2] > at[1]);
+    const opening = [...passagesOf(threads[request.thread])].filter(
+      ({ name, at }) => name === "Match" && !at[0] && at[2] > at[1],
+    );
     telling.push(...opening.slice(0, 2).map((passage) => ({ ...passage, name: "About" })));
   }
   return element(

@@ -10,7 +10,11 @@ function drawForPrint() {
   const chosen = [...FILTERS, "order"].filter((name) => view[name] && bearsOn(name, view.list));
   const said = chosen.map((name) => present([NAMES_OF_FILTERS[name], nameOfChoice(name)]).join(": "));
   const rest = results.length > MOST_PRINTED && `Only the first ${number(MOST_PRINTED)} are printed`;
-  fill(byId("printed"), element("b", null, byId("count").value), present([said, rest]).map((text) => ` · ${text}`));
+  fill(
+    byId("printed"),
+    element("b", null, byId("count").value),
+    present([said, rest]).map((text) => ` · ${text}`),
+  );
   byId("app").classList.toggle("narrowed", chosen.length > 0 || view.list !== START.list);
   if (!isPrinting) drawnOnScreen = drawn;
   isPrinting = true;

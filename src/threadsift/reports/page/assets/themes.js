@@ -11,7 +11,11 @@ function spark(trend, { most = Math.max(...trend), isRising = false } = {}) {
   return element(
     `span.spark${isRising ? ".rising" : ""}`,
     { role: "img", title: said, "aria-label": `${isRising ? "Rising: " : ""}${said}` },
-    element("span", null, trend.map((count) => element("i", { "--share": count / Math.max(1, most) }))),
+    element(
+      "span",
+      null,
+      trend.map((count) => element("i", { "--share": count / Math.max(1, most) })),
+    ),
     element("b", null, isRising && "▲ ", number(trend.at(-1))),
   );
 }
@@ -48,7 +52,13 @@ function drawThemes() {
     ),
     shown.map((theme) => [themeRow(theme), theme.name === view.theme && partsOf(theme)]),
     shown.length < themes.length && element("button.quiet", { onclick: showAll }, `All ${themes.length} themes`),
-    trends && element("p", null, `Trends count the people who asked: ${trends.note}.`, !rising.length && " Nothing rose beyond chance."),
+    trends &&
+      element(
+        "p",
+        null,
+        `Trends count the people who asked: ${trends.note}.`,
+        !rising.length && " Nothing rose beyond chance.",
+      ),
   );
 }
 
@@ -69,7 +79,8 @@ function themeRow({ name, size, share, sum, trend }) {
 
 function partsOf({ name: theme }) {
   const own = requests.filter((request) => request.theme === theme);
-  const isClosed = (part) => own.every((request) => request.closed || (request !== part && request.topic !== part.topic));
+  const isClosed = (part) =>
+    own.every((request) => request.closed || (request !== part && request.topic !== part.topic));
   const parts = [
     ...topics.filter((topic) => topic.theme === theme).map((topic) => ({ ...topic, topic: topic.name })),
     ...own.filter((request) => !request.topic),
@@ -85,7 +96,9 @@ function partsOf({ name: theme }) {
       { "aria-pressed": topic && topic === view.topic, title: part.sum, onclick },
       {
         name: topic ?? part.title,
-        note: present([topic ? counted(part.size, "request") : threads[part.thread].name, closed && "closed"]).join(", "),
+        note: present([topic ? counted(part.size, "request") : threads[part.thread].name, closed && "closed"]).join(
+          ", ",
+        ),
         share: weight / greatest,
         figure: number(weight),
         trend: trend && spark(trend, { most: tallest(themes), isRising: rises("topic", topic) }),
@@ -98,6 +111,11 @@ function partsOf({ name: theme }) {
     "div.parts",
     null,
     parts.map(row),
-    element("p", null, link(`Read ${counted(own.length, "request")}`, "requests"), hurting > 0 && link(counted(hurting, "bug"), "bugs")),
+    element(
+      "p",
+      null,
+      link(`Read ${counted(own.length, "request")}`, "requests"),
+      hurting > 0 && link(counted(hurting, "bug"), "bugs"),
+    ),
   );
 }

@@ -42,7 +42,10 @@ const ORDERS = {
 };
 const MENUS = ["state", "theme", "having", "kind", "source"];
 const FILTERS = ["query", ...MENUS, "topic", "period"];
-const START = { list: "requests", ...Object.fromEntries([...FILTERS, "order", "thread", "at"].map((name) => [name, ""])) };
+const START = {
+  list: "requests",
+  ...Object.fromEntries([...FILTERS, "order", "thread", "at"].map((name) => [name, ""])),
+};
 const BATCH = 25;
 const BATCH_WHILE_TYPING = 8;
 const PAUSE_MS = 200;
@@ -68,11 +71,14 @@ function bearsOn(filter, list) {
 /** The items of a list that pass all but the period. One that matches only by its threads' text `isIndirect`. */
 function matching(name) {
   const wanted = (filter) => bearsOn(filter, name) && view[filter];
-  const [state, theme, topic, having, kind, source] = ["state", "theme", "topic", "having", "kind", "source"].map(wanted);
+  const [state, theme, topic, having, kind, source] = ["state", "theme", "topic", "having", "kind", "source"].map(
+    wanted,
+  );
   const index = indexes[name] ?? indexes.requests;
   const hits = terms.map((term) => [index.having(term), indexes.texts.having(term)]);
   const passes = (item) => {
-    if ((state && stateOf(item) !== state) || (theme && item.theme !== theme) || (topic && item.topic !== topic)) return;
+    if ((state && stateOf(item) !== state) || (theme && item.theme !== theme) || (topic && item.topic !== topic))
+      return;
     if ((having && !item.has.includes(having)) || (kind && item.kind !== kind)) return;
     if (source && !membersOf(item).some((member) => threads[member.thread].source === source)) return;
     item.isIndirect = !hits.every(([own]) => own[item.place]);
