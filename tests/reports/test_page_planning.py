@@ -12,8 +12,9 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from tests.hostile import TEXTS
 from tests.made_up import thread
-from tests.reports.test_report_page import PHONE, WORST_CONTRAST, titles
+from tests.reports.looking import PHONE, WORST_CONTRAST, titles
 from threadsift import Kind, sift
 from threadsift.core.marks import Mark, Marks, Target, Verb
 from threadsift.digest import Filters, Likely, Team, Theme, Topic, demand_of, filtered, make_digest
@@ -97,6 +98,7 @@ def test_a_theme_leads_down_to_its_topics_requests_and_sentences(opened, digest)
     themes.get_by_role("button", name="Sharing").click()
     expect(themes.locator(".parts .label b")).to_have_text(["Working together", "Guest accounts"])
     assert titles(page) == ["Live cursors", "Comments on a draft", "Guest accounts"]
+    expect(page.get_by_label("Most wanted").locator(".label")).to_have_text(titles(page))
     topic = themes.get_by_role("button", name="Working together")
     expect(topic.get_by_role("img")).to_have_accessible_name("Rising: 11 people asked in the last 30 days")
     topic.click()
@@ -109,6 +111,18 @@ def test_a_theme_leads_down_to_its_topics_requests_and_sentences(opened, digest)
     themes.get_by_role("button", name="Editor").click()
     themes.get_by_role("button", name="1 bug").click()
     assert titles(page) == ["Sync loses notes"]
+
+
+def test_the_names_of_themes_stay_text_and_survive_the_address(opened, digest):
+    names = dict(zip(["Sharing", "Editor"], TEXTS, strict=False))
+    requests = tuple(replace(request, theme=names[request.theme]) for request in digest.requests)
+    themes = tuple(replace(theme, name=names[theme.name]) for theme in digest.themes)
+    page = opened(replace(digest, requests=requests, themes=themes, likely=()), **PHONE)
+    page.locator("#themes button").first.tap()
+    page.reload()
+    expect(page.locator("[aria-expanded=true] .label b")).to_have_text(TEXTS[0])
+    expect(page.locator(".card")).to_have_count(3)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
 def test_the_short_lists_lead_to_their_threads(opened, digest):

@@ -8,35 +8,17 @@ from playwright.sync_api import expect
 
 from tests.hostile import TEXTS, hostile_digest
 from tests.made_up import thread
+from tests.reports.looking import PHONE, WORST_CONTRAST, titles
 from threadsift import Kind, read, sift
 from threadsift.digest import Filters, filtered, make_digest
 from threadsift.reports.page import packing
 from threadsift.reports.page.posts import pieces
 from threadsift.reports.untrusted import inert
 
-PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}
-WORST_CONTRAST = """() => {
-  const light = (colour) => {
-    const [r, g, b] = colour.match(/[\\d.]+/g).map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-  };
-  const behind = (node) => {
-    const colour = getComputedStyle(node).backgroundColor;
-    return colour === "rgba(0, 0, 0, 0)" ? behind(node.parentElement) : colour;
-  };
-  const worded = [...document.querySelectorAll("body *")].filter((node) => node.checkVisibility() && node.innerText);
-  const ratios = worded.map((node) => light(getComputedStyle(node).color) / light(behind(node)));
-  return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
-}"""
-
 
 @pytest.fixture(scope="module")
 def digest(analyzer, demo):
     return make_digest(analyzer.analyze(read(demo)))
-
-
-def titles(page):
-    return page.locator(".card h3").all_inner_texts()
 
 
 def test_the_overview_leads_into_the_lists(opened, digest):
@@ -120,7 +102,7 @@ def test_on_a_phone_the_thread_opens_over_the_list(opened, digest):
     page = opened(digest, **PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     expect(page.locator("#reader")).to_be_hidden()
-    page.get_by_role("button", name="Export a whole notebook").tap()
+    page.locator(".card").get_by_role("button", name="Export a whole notebook").tap()
     expect(page.locator("#reader:modal h3").first).to_contain_text("Is your feature request related to a problem?")
     page.get_by_role("button", name="Close", exact=True).tap()
     expect(page.locator(":focus")).to_have_text("Export a whole notebook")
@@ -191,10 +173,15 @@ def test_a_post_keeps_its_headings_lists_and_code(analyzer):
 
 def test_the_page_works_inside_a_notebook(browser, demo):
     errors = []
-    with browser.new_page() as notebook:
+    with browser.new_page(viewport={"width": 900, "height": 800}) as notebook:
         notebook.on("pageerror", lambda error: errors.append(error))
         notebook.set_content(sift(demo)._repr_html_())
         page = notebook.frames[1]
         page.locator("input[type=search]").first.fill("dark")
         page.wait_for_url("**#query=dark", timeout=5000)
+        page.locator(".card h3 button").click()
+        expect(page.locator("#reader:modal h2")).to_contain_text("dark theme")
+        page.get_by_role("button", name="Close", exact=True).click()
+        page.wait_for_url("**#query=dark", timeout=5000)
+        page.click("#scheme")
     assert not errors
