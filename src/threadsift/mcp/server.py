@@ -3,7 +3,7 @@
 import inspect
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from functools import wraps
 from importlib.metadata import version
 from typing import Any
@@ -22,7 +22,6 @@ _INSTRUCTIONS = (
     "What the users of one product ask for, grouped and ranked. Begin with overview, or with search to see whether "
     f"something was asked before. To merge duplicates, repeat likely_same and mark. {_NOTICE}"
 )
-_SECONDS_TO_FAIL_AT_ONCE = 1
 
 
 def serve(open_desk: Callable[[], Desk]) -> None:
@@ -36,14 +35,14 @@ def serve(open_desk: Callable[[], Desk]) -> None:
             desk.set_exception(error)
 
     threading.Thread(target=load, daemon=True).start()
-    if wait([desk], _SECONDS_TO_FAIL_AT_ONCE).done:
-        desk.result()
     server = MCPServer("threadsift", instructions=_INSTRUCTIONS, version=version("threadsift"), log_level="WARNING")
     turn = threading.Lock()
     for tool in tools.ALL:
         hints = ToolAnnotations(read_only_hint=tool is not tools.mark, destructive_hint=False, open_world_hint=False)
         server.tool(annotations=hints, structured_output=False)(_bound(tool, desk, turn))
     server.run()
+    if desk.done():
+        desk.result()  # so that a source that could not be read shows in the exit status too
 
 
 def _bound(tool: Callable[..., dict[str, Any]], desk: Future[Desk], turn: threading.Lock) -> Callable[..., str]:
