@@ -204,3 +204,10 @@ def test_a_theme_is_given_and_renamed_and_keeps_its_name_when_its_own_would_chan
     assert found[moved] == found[address_of(first.requests[0].lead)] == "Next release"
     FILE.write_text(FILE.read_text().replace(json.dumps(first.name, ensure_ascii=False), '"Of an older model"'))
     assert themes()[address_of(first.requests[0].lead)] == "Next release"
+
+
+def test_clearing_the_store_forgets_the_last_digest(sift, monkeypatch, capsys):
+    sift()
+    call_in_process(monkeypatch, capsys, "store", "--clear")
+    with pytest.raises(ThreadsiftError, match="Run a digest here first"):
+        mark("request", "1")

@@ -106,6 +106,11 @@ class Names:
         return found
 
 
+def forget_digests() -> None:
+    for memory in store_path().parent.glob("last-digest-*.json"):
+        memory.unlink(missing_ok=True)
+
+
 def _name(text: str) -> str:
     name = " ".join(text.split())
     if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):

@@ -15,6 +15,10 @@ def run(options: Namespace) -> None:
     with output():
         path = store_path()
         print(path)
+        if options.clear:
+            from threadsift.marking.names import forget_digests
+
+            forget_digests()
         if not path.exists():
             print("It is empty.")
         elif options.clear:
