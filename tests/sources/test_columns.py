@@ -49,6 +49,19 @@ def test_titles_beside_a_description(read_columns, name):
     ]
 
 
+def test_short_ideas_are_titles_whatever_stands_beside_them(read_columns):
+    assert [t.title for t in read_columns({"Idea": TITLES, "Votes": ["1", "2"]})] == TITLES
+    assert [t.title for t in read_columns({"Name": ["Night Mode", "Bulk Edit"], "Description": TEXTS})][
+        1
+    ] == "Bulk Edit"
+
+
+@pytest.mark.parametrize("name", ["Notes (internal)", "Private remarks", "Internal use only: account notes"])
+def test_internal_notes_stay_out(read_columns, tally, name):
+    threads = read_columns({"Title": TITLES, name: TEXTS})
+    assert ([(t.body, t.comments) for t in threads], tally.skips()) == ([(None, ())] * 2, "2 private comments")
+
+
 def test_a_name_may_be_a_persons(read_columns):
     threads = read_columns({"Name": ["Ines Park", "Olu"], "Feedback": TEXTS})
     assert [(t.title, t.author) for t in threads] == [(None, "Ines Park"), (None, "Olu")]

@@ -64,6 +64,19 @@ def test_no_header(threads_of, rows):
     assert [thread.body for thread in threads_of(table(rows), "a.csv")] == [row[1] for row in ROWS]
 
 
+def test_no_header_above_a_few_words(threads_of):
+    assert len(threads_of("Night mode\nBulk editing\nWeekly view\n", "a.csv")) == 3
+
+
+def test_records_under_their_ids(threads_of):
+    assert len(threads_of({f"p{n}": {"title": title, "text": text} for n, (title, text) in enumerate(ROWS)})) == 2
+
+
+def test_a_json_listing_of_comments(write):
+    listing = write({"comments": [{"id": 9, "ticket_id": 2, "body": "Yes", "author": "al"}]}, "more.json")
+    assert posts(read(listing, write(table(ISSUES)))) == [("1", []), ("2", [("al", "Yes")])]
+
+
 @pytest.mark.parametrize("delimiter", "\t,")
 @pytest.mark.parametrize("last", ['A 13" screen is small', "Plain"])
 def test_a_leading_quote_swallows_no_row(threads_of, delimiter, last):

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
 from threadsift.sources.formats.json_cursor import Cursor
-from threadsift.sources.formats.tables.names import Field, field_of, names_text
+from threadsift.sources.formats.tables.names import Field, field_of, names_its_thread, names_text
 from threadsift.sources.parsing.fields import at, nodes_of, records_at
 
 
@@ -25,13 +25,13 @@ _THREAD_LISTS = {"issues", "bugs", "discussions", "threads", "tickets", "topics"
 _OTHER_LISTS = {"nodes", "edges", "items", "results", "values", "value", "data", "messages", "list"}
 _WRAPPERS = re.compile(
     r"data|result|response|payload|repository|organization|project|group|team|search|node|topic_list|feed"
-    r"|viewer|repositories|chats|left_chats|ticket|(?:[A-Z]\w*-)?\d+"  # threads by their id
+    r"|viewer|repositories|chats|left_chats|ticket|[\w-]{0,40}\d[\w-]{0,40}"  # threads by their id
 )
 # Lists that are part of a thread, or of a response, however much their items look like threads.
 _PARTS = re.compile(
     r"(?i)comments|replies|notes|attachments|sentences|labels|errors|history|_topics|reaction|references"
     r"|projectItems|projectCards|milestone|projects|release|^(?:users|members|groups|organizations|actions|events|lists)$"
-    r"|journals|conversations|answers|fields|subtasks|links|tags"
+    r"|journals|conversations|answers|fields|subtasks|links|tags|related|linked|duplicate|checklists"
 )
 _MARKS_OF_A_RECORD = {"body", "title", "fields", "post_stream", "action", "issue", "discussion", "iid", "ts", "number"}
 _MARKS_OF_A_RECORD |= {"prefs", "labelnames"}  # a Trello board, whose cards and comments need each other
@@ -66,6 +66,9 @@ def _unwrapped(cursor: Cursor, depth: int) -> Generator[Found, None, dict[str, A
     for key in cursor.keys():  # noqa: SIM118
         opening, line = cursor.peek(), cursor.line
         lists_threads = key.lower() in _THREAD_LISTS and "body" not in members
+        if key == "comments" and not (depth or is_record):  # a listing, if they say whose they are
+            first = next(iter(records_at(cursor.look())), {})
+            lists_threads = "count" not in first and any(map(names_its_thread, first))
         value: Any
         if opening == "[" and (lists_threads or not ((is_record if depth else is_thread) or _PARTS.search(key))):
             is_expected = lists_threads or (key in _OTHER_LISTS and not is_record)

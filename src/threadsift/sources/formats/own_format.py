@@ -5,7 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from threadsift.core.threads import CLOSED_STATES, Analysis, Post
-from threadsift.sources.formats.tables.names import Field, field_of
+from threadsift.sources.formats.tables.names import Field, field_of, names_its_thread
 from threadsift.sources.parsing.fields import Record, nodes_of
 from threadsift.sources.parsing.states import means_closed
 from threadsift.sources.parsing.words import folded
@@ -54,4 +54,5 @@ def _is_own_comment(comment: Any) -> bool:
 
 
 def _is_a_column(key: str, known: set[str]) -> bool:
-    return key.strip().lower() not in known and field_of(key) not in (None, Field.OTHER, Field.ID)
+    is_named = field_of(key) not in (None, Field.OTHER, Field.ID) or names_its_thread(key)
+    return is_named and key.strip().lower() not in known

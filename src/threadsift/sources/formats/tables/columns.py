@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from threadsift.sources.formats.tables.jira_columns import Columns, assign, find_jira_columns
 from threadsift.sources.formats.tables.layout import Layout, listed
-from threadsift.sources.formats.tables.names import LOOSE, Field, is_question, meaning_of, names_a_thread
+from threadsift.sources.formats.tables.names import LOOSE, Field, is_question, meaning_of, names_its_thread
 from threadsift.sources.formats.tables.values import (
     NO,
     NOTHING,
@@ -40,6 +40,8 @@ def layout_of(header: Cells, sample: Sequence[Cells], origin: Origin, *, has_com
     table.settle_score(has_comments or Field.COMMENT_COUNT in columns)
     table.take(Field.TITLE, Field.SUMMARY)
     parent = table.parent(origin)
+    if Field.TITLE not in columns and Field.TITLE not in asked:
+        table.take_headlines()
     if Field.BODY not in asked:
         table.choose_body(is_told=Field.TITLE in asked, is_jira=is_jira)
     table.settle_name(may_be_title=Field.TITLE not in asked)
@@ -85,7 +87,7 @@ class _Table:
                 return Field.ID if field is Field.NAME else None
             case Field.PRIVATE_NOTE if {cell.lower() for cell in cells} <= YES | NO:
                 return Field.PRIVATE
-            case Field.PRIVATE_NOTE if not self.header[index].strip("isIS_ ").isalpha() and self.words[index] < 2:
+            case Field.PRIVATE_NOTE if self._name(index).endswith(("id", "ref", "number", "name")):
                 return Field.OTHER  # such as an internal id
             case Field.VOTES if 2 * sum(count_in(cell) is not None for cell in cells) < len(cells):
                 return field if folded(self.header[index]) in ("voters", "supporters") else None
@@ -119,14 +121,22 @@ class _Table:
     def parent(self, origin: Origin) -> list[int]:
         """In a table of comments, the column that names their threads."""
         ids = self.columns.get(Field.KEY, []) + self.columns.get(Field.ID, [])
-        parents = [index for index in ids if names_a_thread(self.header[index])]
+        parents = [index for index in ids if names_its_thread(self.header[index])]
         if Field.TITLE in self.columns or origin.run.streams:
             return []
         is_named_so = re.search(r"comment|repl(?:y|ies)|notes\b", origin.name.rpartition("/")[2], re.IGNORECASE)
         has_only_comments = Field.COMMENT in self.columns and Field.BODY not in self.columns
-        if parents and (is_named_so or has_only_comments or Field.COMMENT_ID in self.columns):
+        if parents and (is_named_so or has_only_comments or Field.COMMENT_ID in self.columns or ids[1:]):
             return parents[:1]
         return ids if len(ids) == 1 and is_named_so and has_only_comments and "note" not in is_named_so[0] else []
+
+    def take_headlines(self) -> None:
+        """A column such as "Idea" holds titles if its cells are a few words with no full stop."""
+        for index in self.columns.get(Field.TEXT, [])[: len(self.header) - 1]:
+            are_short = 0 < self.words[index] < 7 and not any(cell.endswith(".") for cell in self.values[index])
+            if are_short and self._name(index) in _MAY_BE_TITLES:
+                return assign(self.columns, Field.TITLE, [index])
+        return None
 
     def choose_body(self, *, is_told: bool, is_jira: bool) -> None:
         """A description; or else all that people typed, so that a survey is read whole."""
@@ -155,6 +165,7 @@ class _Table:
             if not body and Field.TITLE not in columns:
                 asked = [index for index in free if is_question(self.header[index]) and words[index]]
                 lone = [index for index in columns.get(Field.REPLY, []) + free * (len(words) == 1) if words[index]]
+                lone = [index for index in lone if not are_numbers(self.values[index])]
                 body = wordy or lone or asked[-1:]
         if len(body) > 1 and Field.TITLE not in columns and not asks and words[body[0]] < min(10, words[body[1]]):
             assign(columns, Field.TITLE, [body.pop(0)])
@@ -167,9 +178,13 @@ class _Table:
         people = [index for index in names if "name" in self._name(index) or self._name(index).startswith("no")]
         others = [index for index in columns.get(Field.TEXT, []) if self._name(index).endswith(_MAY_BE_TITLES)]
         nameless = [index for index in self.free() if not self.header[index].strip("Column 0123456789")]
+        # Things have descriptions, and people have addresses.
+        texts = [self._name(index) for index in columns.get(Field.BODY, [])]
+        has_addresses = any("mail" in folded(name) for name in self.header)
+        is_described = Field.AUTHOR in columns or (any("desc" in name for name in texts) and not has_addresses)
         if may_be_title and Field.TITLE not in columns:
             for index in sorted(names + others + nameless):
-                is_plain = index in others or (index in names and (index not in people or Field.AUTHOR in columns))
+                is_plain = index in others or (index in names and (index not in people or is_described))
                 if (is_plain and Field.BODY in columns and Field.RATING not in columns) or self._reads_as_titles(index):
                     assign(columns, Field.TITLE, [index])
                     break

@@ -96,8 +96,11 @@ def _threads(items: Iterator[Item], guard: Guard, origin: Origin) -> Iterator[Th
 
 def _flat(record: Record, tally: Tally) -> _Flat:
     flat = _Flat({}, None)
+    wordy = [key for key, value in record.items() if isinstance(value, dict) and any(map(_is_prose, value.values()))]
     for key, value in _members(record):
-        if (posts := _posts_in(key, value)) is not None:
+        if wordy[1:] and key in wordy and not field_of(key):  # records by their names, and not one record's parts
+            flat.cells[key] = _UNREAD
+        elif (posts := _posts_in(key, value)) is not None:
             is_secret = field_of(key) is Field.PRIVATE_NOTE and tally.withholds(Skip.PRIVATE, len(posts))
             flat.comments = [*(flat.comments or ()), *(() if is_secret else _posts(posts, tally))]
         elif isinstance(value, dict) and value and not field_of(key):

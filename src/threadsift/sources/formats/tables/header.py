@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from threadsift.sources.formats.tables.names import LOOSE, TEXT_FIELDS, Field, is_question, meaning_of
-from threadsift.sources.formats.tables.values import Cells, are_dates, is_number, words_in
+from threadsift.sources.formats.tables.values import Cells, are_dates, is_number, mean_words, words_in
 from threadsift.sources.parsing.words import folded
 from threadsift.sources.reading import Hints
 
@@ -55,6 +55,10 @@ def _is_data(row: Cells, below: Sequence[Cells]) -> bool:
             return False
     if sum(bool(meaning_of(cell)) or is_question(cell) for cell in row) > max(1, len(row) / 2):
         return False
+    lengths = [mean_words([each[index] for each in below if each[index:]]) for index in range(len(row))]
+    is_like_the_rest = all(words_in(cell) >= length / 2 for cell, length in zip(row, lengths, strict=True))
+    if below and is_like_the_rest and max(map(words_in, row)) > 1 and not any(map(meaning_of, row)):
+        return not any(map(is_question, row))
     return any(
         _is_figure(cell) or _SENTENCE.match(cell[:2000]) or (words_in(cell) > 3 and not is_question(cell))
         for cell in row

@@ -116,7 +116,8 @@ _NAMES = {
     ),
     Field.URL: "html url, web url, permalink, url, link, lien, enlace",
     Field.STATUS: (
-        "state, status, zustand, état, statut, estado, situação, stato, stan, stav, tila, állapot, durum, статус,"
+        "state, status, stage, list name,"
+        "zustand, état, statut, estado, situação, stato, stan, stav, tila, állapot, durum, статус,"
         "состояние, ステータス, 状態, 状态, 狀態, 상태"
     ),
     Field.STATUS_CATEGORY: (
@@ -168,7 +169,8 @@ _NAMES = {
         "aktualizováno, uppdaterad, обновлено, обновлена, 更新日, 已更新, 更新于, 更新时间, 업데이트됨, 변경일"
     ),
     Field.CLOSED: (
-        "closed, resolved, resolution date, completed, canceled, cancelled, solved, done, erledigt, gelöst,"
+        "closed, resolved, resolution date, completed, canceled, cancelled, solved, done, archived,"
+        " erledigt, gelöst,"
         "geschlossen, abgeschlossen am, geschlossen am, résolu, résolue, fermé, resuelta, resuelto, cerrada, resolvido,"
         "risolto, opgelost, rozwiązano, rozwiązane, vyřešeno, решено, дата решения, закрыта, 解決日, 終了日, 已解决,"
         "解决日期, 해결됨"
@@ -225,6 +227,7 @@ _IN_A_COMMENT = {
     Field.SCORE: Field.COMMENT_VOTES,
     Field.ID: Field.COMMENT_ID,
     Field.PUBLIC: Field.PUBLIC,
+    Field.TITLE: Field.TITLE,
 }
 # These keep their meaning after a word that we do not know: "Customer wish", "App rating".
 _BY_LAST_WORD = Field.TITLE, Field.BODY, Field.TEXT, Field.REPLY, Field.VOTES, Field.RATING
@@ -239,6 +242,8 @@ def meaning_of(name: str) -> tuple[Field, int] | None:
     """The field, and how good a name for it this is: 0 is the best."""
     if len(name) > LONGEST_NAME:
         return None
+    if _SECRET.intersection(words := _words(name)) and not is_question(name) and len(words) < 8:
+        return Field.PRIVATE_NOTE, 0
     plain = _DECORATION.sub("", name.strip())
     return _FIELDS.get(folded(name)) or _FIELDS.get(folded(plain)) or _by_words(_words(plain))
 
@@ -252,9 +257,9 @@ def names_text(name: str) -> bool:
     return found is not None and found[0] in TEXT_FIELDS and found[1] < LOOSE
 
 
-def names_a_thread(name: str) -> bool:
-    """Whether an id's name says that it is a thread's, as in a table of comments."""
-    return not _THREADS.isdisjoint(_words(name))
+def names_its_thread(name: str) -> bool:
+    """Whether it is an id, and says that it is a thread's, as in a table of comments."""
+    return field_of(name) in (Field.ID, Field.KEY) and not _THREADS.isdisjoint(_words(name))
 
 
 def is_question(name: str) -> bool:
@@ -268,8 +273,6 @@ def _words(name: str) -> list[str]:
 def _by_words(words: list[str]) -> tuple[Field, int] | None:
     if found := _FIELDS.get("".join(words)):
         return found
-    if _SECRET.intersection(words):
-        return (Field.PRIVATE_NOTE, 0) if len(words) < 5 else None
     if _ELSEWHERE.intersection(words) and len(words) < 5:
         return Field.OTHER, 0
     own = [word for word in words if word not in _SUBJECTS and word != "of"]

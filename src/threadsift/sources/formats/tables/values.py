@@ -8,6 +8,7 @@ from threadsift.sources.parsing.dates import readings
 Cells = Sequence[str]
 
 NOTHING = {"", "nan", "null", "n/a", "#n/a", "na", "none", "nat", "-", "--", "---", "[]"}
+NOTHING |= {"unscheduled", "no subsystem"}  # YouTrack's
 YES = {"yes", "y", "true", "x", "1", "1.0", "ja", "oui", "sí", "sim", "да", "✓", "checked"}
 NO = {"no", "n", "false", "0", "0.0", "nein", "non", "não", "нет", "public", "unchecked"}
 

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from threadsift.core.errors import SourceError
 from threadsift.core.threads import Thread
-from threadsift.sources.formats.tables.names import Field, field_of
+from threadsift.sources.formats.tables.names import Field, field_of, names_text
 from threadsift.sources.formats.tables.sheet_survey import Sheet, survey_xls, survey_zipped
 from threadsift.sources.formats.tables.table import NumberedRow, read_table
 from threadsift.sources.reading import Origin, Skip, Tally
@@ -52,7 +52,8 @@ def _rows(sheet: Any, survey: Sheet, tally: Tally) -> Iterator[NumberedRow]:
             continue
         cells = ["" if cell == "" else _text(cell) for cell in row]
         for index in [index for index in hidden if cells[index]]:
-            if index not in counted and field_of(cells[index]) in (Field.PRIVATE, Field.PUBLIC, Field.PRIVATE_NOTE):
+            is_a_mark = field_of(cells[index]) in (Field.PRIVATE, Field.PUBLIC, Field.PRIVATE_NOTE)
+            if index not in counted and is_a_mark and any(map(names_text, cells)):
                 hidden.remove(index)  # it says which rows to leave out, and is never shown
             else:
                 tally.skipped[Skip.HIDDEN] += index not in counted
