@@ -62,9 +62,9 @@ function heading(item) {
   return element("h3", written(item), element("button", { onclick }, marked(item.title, terms)));
 }
 
-function demandOf({ weight, sum }) {
+function demandOf({ weight, people, sum }) {
   return element(
-    "div.demand",
+    weight > people ? "div.demand.summed" : "div.demand",
     { title: "Demand, which decides the rank" },
     element("b", null, number(weight)),
     " ",

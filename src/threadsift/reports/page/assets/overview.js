@@ -45,7 +45,12 @@ function panel({ heading, lede, lines = [] }) {
     button.remove();
   };
   const all = lines.length > MOST_LINES && element("button.quiet", { onclick }, `All ${number(lines.length)}`);
-  const header = element("header", null, element("h2", null, heading), all);
+  const header = element(
+    "header",
+    { "data-shown": `${MOST_LINES} of ${number(lines.length)}` },
+    element("h2", null, heading),
+    all,
+  );
   return element("section.panel", { "aria-label": heading }, header, lede && element("p", null, lede), list);
 }
 

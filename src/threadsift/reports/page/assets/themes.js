@@ -36,7 +36,9 @@ function chartRow(attributes, { name, note, share, figure, trend }) {
 
 function drawThemes() {
   byId("themes").hidden = !themes.length;
-  const shown = themes.filter((theme, place) => showsAllThemes || place < MOST_THEMES || theme.name === view.theme);
+  const shown = themes.filter(
+    (theme, place) => showsAllThemes || isPrinting || place < MOST_THEMES || theme.name === view.theme,
+  );
   const showAll = () => {
     showsAllThemes = true;
     drawThemes();
