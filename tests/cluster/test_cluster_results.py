@@ -149,3 +149,10 @@ def test_a_receipt_of_the_wrong_shape_is_told_as_damaged(sharded, call, write, l
     result = call("digest", out)
     assert result.returncode == 1
     assert "is damaged. Delete it" in result.stderr
+
+
+def test_a_run_with_named_columns_can_be_run_again(sharded, write, lines):
+    arguments = write(lines), "--column", "body=body", "--column", "labels=labels", "--column", "labels=tags"
+    assert sharded(*arguments).done
+    again = sharded(*arguments)
+    assert (again.returncode, again.done) == (0, [])
