@@ -58,7 +58,9 @@ def test_consecutive_messages_join_and_replies_are_comments(threads_of, export):
 @pytest.mark.parametrize(
     "export", [discord("DirectTextChat"), telegram("personal_chat"), {"chats": {"list": [telegram()]}}]
 )
-def test_private_chats(threads_of, tally, export):
+@pytest.mark.parametrize("order", [list, reversed])
+def test_private_chats(threads_of, tally, export, order):
+    export = dict(order(export.items()))
     assert (threads_of(export), tally.skips()) == ([], "6 private comments")
 
 

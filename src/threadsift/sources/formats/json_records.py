@@ -23,6 +23,7 @@ _LONGEST_LOOK = 1 << 17  # a longer object may be a wrapper, and is read key by 
 _DEEPEST = 12
 _THREAD_LISTS = {"issues", "bugs", "discussions", "threads", "tickets", "topics", "reviews", "entry"}
 _OTHER_LISTS = {"nodes", "edges", "items", "results", "values", "value", "data", "messages", "list"}
+_CHATS = {"guild", "channel"}, {"name", "type"}  # messages wait for these keys, which say whether they are private
 _WRAPPERS = re.compile(
     r"data|result|response|payload|repository|organization|project|group|team|search|node|topic_list|feed"
     r"|viewer|repositories|chats|left_chats|ticket|[\w-]{0,40}\d[\w-]{0,40}"  # threads by their id
@@ -63,6 +64,7 @@ def _unwrapped(cursor: Cursor, depth: int) -> Generator[Found, None, dict[str, A
     members: dict[str, Any] = {}
     wraps = is_record = is_thread = False
     wrapper = Wrapper(members, depth)
+    waiting: list[Found] = []
     for key in cursor.keys():  # noqa: SIM118
         opening, line = cursor.peek(), cursor.line
         lists_threads = key.lower() in _THREAD_LISTS and "body" not in members
@@ -70,7 +72,10 @@ def _unwrapped(cursor: Cursor, depth: int) -> Generator[Found, None, dict[str, A
             first = next(iter(records_at(cursor.look())), {})
             lists_threads = "count" not in first and any(map(names_its_thread, first))
         value: Any
-        if opening == "[" and (lists_threads or not ((is_record if depth else is_thread) or _PARTS.search(key))):
+        if key == "messages" and opening == "[" and not (is_record or any(keys <= members.keys() for keys in _CHATS)):
+            value = cursor.value()
+            waiting = [(line, message, wrapper) for message in value]
+        elif opening == "[" and (lists_threads or not ((is_record if depth else is_thread) or _PARTS.search(key))):
             is_expected = lists_threads or (key in _OTHER_LISTS and not is_record)
             value = yield from _listed(cursor, wrapper, is_expected=is_expected)
             wraps |= value is None
@@ -89,6 +94,9 @@ def _unwrapped(cursor: Cursor, depth: int) -> Generator[Found, None, dict[str, A
         members[key] = value
         is_record = is_record or _marks_a_record(key, value)
         is_thread = is_thread or _marks_a_thread(key)
+    if "messages" in members and not is_thread and (waiting or not is_record):
+        yield from waiting
+        wraps = True
     return None if wraps else members
 
 

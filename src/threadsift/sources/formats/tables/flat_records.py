@@ -26,8 +26,8 @@ _MOST_KEYS = 2000
 _DEEPEST_REPLY = 100
 _UNREAD = "[{…}]"  # the cell of a list of objects with text in them
 _COLUMNS = "fields", "customFields", "custom_fields", "properties", "attributes"
-_WHAT_NAMES_IT = "login", "username", "name", "displayName", "fullName", "title", "label", "text", "value", "rendered"
-_WHAT_NAMES_IT += "raw", "totalCount", "total_count", "count", "$type", "type", "id"
+_WHAT_NAMES_IT = ["login", "username", "name", "displayName", "fullName", "title", "label", "text", "value", "rendered"]
+_WHAT_NAMES_IT += ["raw", "totalCount", "total_count", "count", "$type", "type", "id"]
 _POSTS = re.compile(r"messages|posts|discussion|thread|comments?_(?:data|list)")
 _IN_A_POST = {
     **dict.fromkeys((Field.BODY, Field.TEXT, Field.COMMENT, Field.REPLY), "text"),
