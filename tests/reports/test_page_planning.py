@@ -15,7 +15,7 @@ from pypdf import PdfReader
 from tests.hostile import TEXTS
 from tests.made_up import thread
 from tests.reports.looking import PHONE, WORST_CONTRAST, titles
-from threadsift import Kind, sift
+from threadsift import Kind, api, sift
 from threadsift.core.marks import Mark, Marks, Target, Verb
 from threadsift.digest import Filters, Likely, Team, Theme, Topic, demand_of, filtered, make_digest
 from threadsift.digest.changes import Changes, Gain
@@ -205,6 +205,16 @@ def test_a_source_with_no_project_is_named_and_its_reviews_are_not_open(opened, 
     assert titles(page) == ["Add tables"]
     page.select_option("#state", "none")
     expect(page.locator(".card h3")).to_contain_text(["dark mode"])
+
+
+def test_a_command_for_a_review_works_where_no_digest_was_made(opened, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    threads = [ask("Tables"), ask("Dark mode", project=None, source="store reviews.csv")]
+    plain = ungrouped(*threads)
+    page = opened(replace(plain, likely=(Likely(*plain.requests, 0.5),)))
+    page.get_by_role("button", name="1 likely pair").click()
+    made = api.mark(*shlex.split(page.locator(".command code").first.inner_text())[2:])
+    assert make_digest(threads, marks=Marks(marks=(made,))).unmatched == ()
 
 
 def test_a_quote_can_be_shared_by_its_address_and_stands_out(opened, digest):

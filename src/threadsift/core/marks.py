@@ -50,8 +50,8 @@ class Target(NamedTuple):
     def names(self, thread: Thread) -> bool:
         if self.id != thread.id:
             return False
-        if self.project:
-            return self.project.casefold() == (thread.project or "").casefold()
+        if self.project:  # or a file's name, in a command that was pasted where no digest has been made
+            return self.project.casefold() == (thread.project or thread.source or "").casefold()
         is_in_file = bool(self.file) and self.file == Target.of(thread).file
         return is_in_file or self.text == fingerprint(thread.title or thread.body)
 

@@ -18,8 +18,8 @@ def opening(digest: Digest, records: Records) -> Record:
     trends = digest.trends if (note := overview.sparkline_note(digest)) else None
     return {
         "figures": list(_figures(digest)),
-        "themes": [_group(t, trends and trends.themes.get(t.name), share=t.share) for t in digest.themes],
-        "topics": [_group(t, trends and trends.topics.get(t.name), theme=t.theme) for t in digest.topics],
+        "themes": [_group(t, trends.themes.get(t.name) if trends else None, share=t.share) for t in digest.themes],
+        "topics": [_group(t, trends.topics.get(t.name) if trends else None, theme=t.theme) for t in digest.topics],
         "trends": trends and {"period": wording.period_name(trends.period), "note": note},
         "panels": list(_panels(digest, records)),
         "pairs": [_pair(pair, digest, places) for pair in digest.likely],
@@ -32,19 +32,19 @@ def _figures(digest: Digest) -> Iterator[Record]:
     whole = digest.unfiltered or digest
     facets = Facets(whole)
 
-    def count(own: Digest, name: str, state: str | None, having: str | None) -> int:
-        listed = (request for request in wording.lists(own)[name] if not state or request.is_closed is False)
-        return sum(not having or having in facets.of(request) for request in listed)
+    def count(own: Digest, view: Record) -> int:
+        listed = (r for r in wording.lists(own)[view["list"]] if "state" not in view or r.is_closed is False)
+        return sum("having" not in view or view["having"] in facets.of(request) for request in listed)
 
-    for label, *wanted in [
-        ("open requests" if state else "requests", "requests", state, None),
-        ("buried requests", "buried", None, None),
-        ("open with a workaround" if state else "with a workaround", "requests", state, "workaround"),
-        ("open with help offered" if state else "with help offered", "requests", state, "offer"),
-    ]:
-        if total := count(whole, *wanted):
-            view = {key: value for key, value in zip(("list", "state", "having"), wanted, strict=True) if value}
-            yield record(label=label, shown=count(digest, *wanted), total=total, view=view)
+    unmet, opened = record(list="requests", state=state), "open " if state else ""
+    for label, view in {
+        f"{opened}requests": unmet,
+        "buried requests": record(list="buried"),
+        f"{opened}with a workaround": unmet | {"having": "workaround"},
+        f"{opened}with help offered": unmet | {"having": "offer"},
+    }.items():
+        if total := count(whole, view):
+            yield record(label=label, shown=count(digest, view), total=total, view=view)
 
 
 def _group(group: Theme | Topic, trend: Trend | None, **rest: object) -> Record:
