@@ -152,7 +152,7 @@ def test_a_receipt_of_the_wrong_shape_is_told_as_damaged(sharded, call, write, l
 
 
 def test_a_run_with_named_columns_can_be_run_again(sharded, write, lines):
-    arguments = write(lines), "--column", "body=body", "--column", "labels=labels", "--column", "labels=tags"
+    arguments = write(lines), "--column", "body=body", "--column", "labels=state", "--column", "labels=project"
     assert sharded(*arguments).done
     again = sharded(*arguments)
     assert (again.returncode, again.done) == (0, [])

@@ -107,8 +107,7 @@ def _settings(model_id: str, model_files: dict[str, bytes], hints: Hints, select
         "model": f"{model_id}, with checksum {weights}",
         "--state": selection.state,
         "--since": selection.since and selection.since.isoformat(timespec="seconds"),
-        # As the plan will give them back, with lists for tuples.
-        **{f"--{name.replace('_', '-')}": json.loads(json.dumps(value)) for name, value in asdict(hints).items()},
+        **{f"--{name.replace('_', '-')}": value for name, value in asdict(hints).items()},
     }
 
 
