@@ -182,9 +182,9 @@ def test_a_projects_own_template_text_is_never_an_ask(digest):
 
 def test_it_says_what_a_source_lacks(digest):
     full = thread(project="a", state="open", created_at="2025-01-01", reactions=0)
-    assert list(wording.caveats(digest(full))) == []
-    assert list(wording.caveats(digest(thread()))) == ["The source gives no state, dates or votes."]
-    assert list(wording.caveats(digest(full, thread(state="open")))) == [
+    assert list(wording.limits(digest(full))) == []
+    assert list(wording.limits(digest(thread()))) == ["The source gives no state, dates or votes."]
+    assert list(wording.limits(digest(full, thread(state="open")))) == [
         "The source gives no dates or votes for 1 thread."
     ]
 
