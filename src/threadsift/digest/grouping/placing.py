@@ -55,7 +55,8 @@ def placed(
 
     renamed, moved = _decided(groups, themes, decisions)
     themes = {lead: renamed.get(theme, theme) for lead, theme in themes.items()} | moved
-    places, topic_names = {}, UniqueNames()
+    places: dict[Member, Place] = {}
+    topic_names = UniqueNames()
     for theme in dict.fromkeys(themes.values()):
         topic_names.take(theme)
     for product, topic in topics:

@@ -81,7 +81,8 @@ def _candidates(wordings: Wordings, vectors: Floats, labels: Sequence[Collection
     for row, own in enumerate(labels):
         for label in own:
             labelled[label].append(row)
-    names, centres, bonuses = [], [], {}
+    names: list[str] = []
+    centres, bonuses = [], {}
     for label, count in Counter({label: len(labelled[label]) for label in sorted(labelled)}).most_common(
         _MOST_CANDIDATES
     ):

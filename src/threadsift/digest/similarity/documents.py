@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from threadsift.core.dates import moment
 from threadsift.digest.asks.members import Member
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.similarity.words import without_links, words_of
@@ -23,7 +22,6 @@ class Document(NamedTuple):
     opening: str  # the subject and the start of the prose
     language: str | None = None
     author: str | None = None
-    day: float | None = None  # counted from 1970
 
 
 def documents_of(members: Sequence[Member]) -> list[Document]:
@@ -46,14 +44,12 @@ def document_of(member: Member, is_title_shared: bool = False) -> Document:
         prose = " ".join(line.text for line in lines)
         own = ". ".join(filter(None, [*_answers(entry, lines), ask])) if is_title_shared else ""
         subject, opening = (own, prose) if own else (entry.title, ". ".join(filter(None, [entry.title, prose])))
-    created = moment(member.post.created_at)
     return Document(
         _cut(subject, _LONGEST_SUBJECT),
         _cut(ask or subject, _LONGEST_SUBJECT),
         _cut(opening, _LONGEST_OPENING),
         getattr(entry.thread, "language", None),
         member.post.author,
-        created and created.timestamp() / 86_400,
     )
 
 

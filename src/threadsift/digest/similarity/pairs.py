@@ -61,8 +61,8 @@ class Wordings:
             keys = [(word, document.language) for word in own]
             self.words[place, : len(own)] = [self.vocabulary.setdefault(key, len(self.vocabulary)) for key in keys]
             self.is_in[place, :, : len(own)] = [[word in view for word in own] for view in (*views[:2], own)]
-        words, languages = zip(*self.vocabulary, strict=True)
-        self.word_vectors = encode(words, languages)
+        words, own_languages = zip(*self.vocabulary, strict=True)
+        self.word_vectors = encode(words, own_languages)
         self.word_weights = weigh(self.word_vectors)
         self.word_vectors[0] = self.word_weights[0] = 0
         # Two threads called "Feature request", with no other words, are the same text and not the same request.
@@ -70,7 +70,7 @@ class Wordings:
         spread, count = np.bincount(self.words.ravel(), minlength=len(words)).clip(min=2), len(documents) + _UNSEEN
         self._rarity = (np.log(count / spread.clip(max=count)) / np.log(count / 2)).astype(np.float32)
         self._has_digit = np.array([any(map(str.isdigit, word)) for word in words])
-        authors = {None: 0}
+        authors: dict[str | None, int] = {None: 0}
         self._authors = np.array([authors.setdefault(d.author, len(authors)) for d in documents])
         self._languages = np.array([document.language or "" for document in documents])
 
@@ -141,7 +141,7 @@ class Wordings:
     def _swapped(self, first: Places, second: Places, words: Floats) -> Floats:
         """Whether two words of the subjects change places around a third, as in "CSV to JSON" and "JSON to CSV"."""
         is_shared = (words > 0.99) & self.is_in[first, _SUBJECT, :, None] & self.is_in[second, _SUBJECT, None]
-        there, is_found = is_shared.argmax(axis=2), is_shared.any(axis=2)
+        there, is_found = is_shared.argmax(axis=2), is_shared.max(axis=2)
         is_crossed = np.triu(is_found[:, :, None] & is_found[:, None], 1) & (there[:, :, None] > there[:, None])
         swapped: Floats = (is_crossed.any(axis=1) & is_crossed.any(axis=2)).any(axis=1).astype(np.float32)
         return swapped

@@ -35,7 +35,7 @@ _WHOLE_THREAD = -1
 class Catalogue(NamedTuple):
     """An index of some entries: a row for each thread, and for each ask that is buried in one. It holds no text."""
 
-    index: Index
+    rows: Index
     places: Places  # of each row's entry
     lines: Places  # of its ask among the entry's lines
 
@@ -49,7 +49,7 @@ class Catalogue(NamedTuple):
         return cls(Index.of(batches_of(members, encode)), *np.array(rows).T)
 
     def save(self, file: IO[bytes]) -> None:
-        np.savez(file, *self.index, self.places, self.lines)
+        np.savez(file, *self.rows, self.places, self.lines)
 
     @classmethod
     def load(cls, file: IO[bytes]) -> Self:
@@ -60,7 +60,7 @@ class Catalogue(NamedTuple):
     def search(self, text: str, entries: Sequence[Entry], top: int, encode: Encode) -> list[Hit]:
         """Best first, and none if nothing is near. Of `entries`, only those that are found are read."""
         query = _query(text)
-        scores, meanings = _scores(self.index, query, encode)
+        scores, meanings = _scores(self.rows, query, encode)
         best: dict[int, int] = {}
         for row in greatest(scores, 3 * max(top, _FEWEST_JUDGED)).tolist():
             if len(best) < max(top, _FEWEST_JUDGED) and scores[row]:

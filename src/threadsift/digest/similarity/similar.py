@@ -49,7 +49,7 @@ def _ranks(entries: Sequence[Entry], projects: Places) -> Places:
     """In each project, by date or else by number. All are 0 where neither is known."""
     ranks = np.zeros(len(entries), np.intp)
     for project in np.unique(projects):
-        own = [entries[place] for place in np.flatnonzero(projects == project)]
+        own = [entries[place] for place in np.flatnonzero(projects == project).tolist()]
         if all(dates := [entry.created for entry in own]):
             order = [date.timestamp() for date in dates if date]
         elif all(numbers := [_NUMBER.search(entry.thread.id) for entry in own]):
