@@ -25,7 +25,7 @@ class Word(NamedTuple):
     rows: list[int]  # the wordings whose subject has it
 
 
-def naming_words(wordings: Wordings) -> list[Word]:
+def naming_words(wordings: Wordings, product_name: str) -> list[Word]:
     """The telling words of the subjects in the main language, the commonest first. A plural counts as its singular."""
     texts = [text for text, _ in wordings.vocabulary]
     rows = [row for row, document in enumerate(wordings.documents) if document.language == wordings.language]
@@ -36,9 +36,9 @@ def naming_words(wordings: Wordings) -> list[Word]:
     ):
         uses[singular(texts[number])][rows[place]] = number
     fewest = min(_MOST_USES_NEEDED, 1 + len(rows) // _ASKS_FOR_EACH_USE)
-    words = []
+    words, own_name = [], singular(re.sub(r".*[/ ]", "", product_name.lower()))
     for text, own in sorted(uses.items(), key=lambda use: (-len(use[1]), use[0])):
-        if len(own) >= fewest and not _NO_NAME.search(text):
+        if len(own) >= fewest and text != own_name and not _NO_NAME.search(text):
             words.append(Word(text, min(own.values(), key=texts.__getitem__), list(own)))
     return words
 

@@ -43,7 +43,7 @@ def placed(
         }
         near = _topics(product, rows)
         topics += [(product, topic) for topic in near]
-        if not near or not (found := areas_of(product.wordings, _labels_by_row(product))):
+        if not near or not (found := areas_of(product.wordings, _labels_by_row(product), project)):
             continue
         areas, fits = found
         chosen = [int(fits[[row for lead in topic for row in rows[lead]]].sum(axis=0).argmax()) for topic in near]

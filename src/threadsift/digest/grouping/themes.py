@@ -3,7 +3,7 @@
 Choosing among names, where clustering would choose among all partitions, is what keeps the themes as threads arrive.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ _DOUBTED_USES = 2  # a word that few use is described by its own meaning more th
 _LEAST_GAIN = 0.2  # the cosine up to which a theme does nothing for an ask
 _ROUNDS, _SOFTNESS, _PULL_TO_THE_NAME = 8, 0.05, 0.3
 _FEWEST_LABELLED, _GREATEST_SHARE_LABELLED = 3, 0.5
+_FULL_COHERENCE = 0.12
 _LEAST_COHERENCE, _BONUS_FOR_COHERENCE, _GREATEST_BONUS = 0.06, 2.5, 0.3
 
 
@@ -45,14 +46,14 @@ def area_labels(entry: Entry) -> set[str]:
     return set(filter(None, map(label_name, [*(entry.thread.components or ()), *labels])))
 
 
-def areas_of(wordings: Wordings, labels: Sequence[Collection[str]]) -> tuple[Areas, Floats] | None:
+def areas_of(wordings: Wordings, labels: Sequence[Collection[str]], product_name: str) -> tuple[Areas, Floats] | None:
     """With how well each wording fits each. None if there are too few to sort."""
     size = len(wordings.documents)
     wanted = min(_MOST_THEMES, max(_FEWEST_THEMES, round(size**0.5)), size // _FEWEST_ASKS_IN_EACH)
     if wanted < 2:
         return None
     vectors = _with_neighbours(wordings)
-    candidates = _candidates(wordings, vectors, labels)
+    candidates = _candidates(wordings, vectors, labels, product_name)
     chosen = _covering(candidates.fits(vectors, labels), wanted)
     if len(chosen) < 2:
         return None
@@ -61,7 +62,7 @@ def areas_of(wordings: Wordings, labels: Sequence[Collection[str]]) -> tuple[Are
     for _ in range(_ROUNDS):
         shares = np.exp(areas.fits(vectors, labels) / _SOFTNESS)
         centres = unit((shares / shares.sum(axis=1, keepdims=True)).T @ vectors)
-        areas = areas._replace(centres=unit(centres + _PULL_TO_THE_NAME * named.centres))
+        areas = areas._replace(centres=unit(centres + _PULL_TO_THE_NAME * unit(named.centres)))
     names = [name if name in bonuses else name_around(name, wordings) for name in areas.names]
     return areas._replace(names=names), areas.fits(vectors, labels)
 
@@ -75,32 +76,35 @@ def _with_neighbours(wordings: Wordings) -> Floats:
     return unit(vectors)
 
 
-def _candidates(wordings: Wordings, vectors: Floats, labels: Sequence[Collection[str]]) -> Areas:
-    """A label counts as far as its asks are alike, which those of "good first issue" are not."""
+def _candidates(wordings: Wordings, vectors: Floats, labels: Sequence[Collection[str]], product_name: str) -> Areas:
+    """A label or a word counts as far as its asks are alike, which those of "good first issue" are not."""
     labelled = defaultdict(list)
     for row, own in enumerate(labels):
         for label in own:
             labelled[label].append(row)
     names: list[str] = []
     centres, bonuses = [], {}
-    for label, count in Counter({label: len(labelled[label]) for label in sorted(labelled)}).most_common(
-        _MOST_CANDIDATES
-    ):
-        if _FEWEST_LABELLED <= count <= _GREATEST_SHARE_LABELLED * len(labels):
-            total = wordings.vectors[labelled[label]].sum(axis=0)
-            coherence = float(total @ total - count) / (count * (count - 1))
-            if coherence >= _LEAST_COHERENCE:
-                bonuses[label] = len(names), min(_GREATEST_BONUS, _BONUS_FOR_COHERENCE * coherence)
-                names.append(label)
-                centres.append(vectors[labelled[label]].sum(axis=0))
+    for label, rows in sorted(labelled.items(), key=lambda pair: (-len(pair[1]), pair[0]))[:_MOST_CANDIDATES]:
+        is_usable = _FEWEST_LABELLED <= len(rows) <= _GREATEST_SHARE_LABELLED * len(labels)
+        if is_usable and (coherence := _coherence(wordings.vectors[rows])) >= _LEAST_COHERENCE:
+            bonuses[label] = len(names), min(_GREATEST_BONUS, _BONUS_FOR_COHERENCE * coherence)
+            names.append(label)
+            centres.append(unit(vectors[rows].sum(axis=0)))
 
-    words = naming_words(wordings)[:_MOST_CANDIDATES]
+    words = naming_words(wordings, product_name)[:_MOST_CANDIDATES]
     meanings = unit(wordings.word_vectors[[word.number for word in words]] - wordings.word_vectors.mean(axis=0))
     for word, meaning in zip(words, meanings, strict=True):
         trust = len(word.rows) / (len(word.rows) + _DOUBTED_USES)
+        centre = unit(trust * unit(vectors[word.rows].sum(axis=0)) + _WEIGHT_OF_THE_WORD * meaning)
         names.append(word.text)
-        centres.append(trust * unit(vectors[word.rows].sum(axis=0)) + _WEIGHT_OF_THE_WORD * meaning)
-    return Areas(names, unit(np.array(centres, np.float32).reshape(len(names), vectors.shape[1])), bonuses)
+        centres.append(centre * (1 + np.clip(_coherence(wordings.vectors[word.rows]) / _FULL_COHERENCE, 0, 1)) / 2)
+    return Areas(names, np.array(centres, np.float32).reshape(len(names), vectors.shape[1]), bonuses)
+
+
+def _coherence(vectors: Floats) -> float:
+    """The mean cosine of two of them."""
+    total, count = vectors.sum(axis=0), len(vectors)
+    return float(total @ total - count) / (count * (count - 1)) if count > 1 else 0.0
 
 
 def _covering(fits: Floats, count: int) -> list[int]:
