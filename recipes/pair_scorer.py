@@ -24,7 +24,7 @@ from threadsift.digest.similarity.weights import Network, Weights
 from threadsift.digest.similarity.words import words_of
 from threadsift.model.inputs import Floats
 
-LEAST_SAME, LEAST_LIKELY = 0.6, 0.1
+LEAST_SAME, LEAST_LIKELY = 0.7, 0.1
 FOLDS = 3
 WEIGHTS = {"real": 3.0, "judged": 3.0, "reviews": 2.0, "plain": 0.5, "languages": 0.3}
 _BATCH = 256

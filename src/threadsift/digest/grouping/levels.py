@@ -21,7 +21,8 @@ from threadsift.digest.results import Likely, Related, Request, Theme, Topic
 from threadsift.digest.similarity.vectors import Encode
 from threadsift.digest.similarity.weights import bundled_weights
 
-_MOST_RELATED, _LEAST_RELATED = 3, 0.55
+_MOST_RELATED = 3
+_LEAST_RELATED, _LEAST_RELATED_IF_LIKELY = 0.55, 0.4  # cosines
 
 
 class Levels(NamedTuple):
@@ -61,7 +62,8 @@ def levels_of(
     related: dict[Member, list[Related]] = defaultdict(list)
     least_likely = bundled_weights().least_likely
     for (one, other), (chance, cosine) in pairs.items():
-        for lead, near in ((one, other), (other, one)) if chance >= least_likely or cosine >= _LEAST_RELATED else ():
+        is_related = cosine >= (_LEAST_RELATED_IF_LIKELY if chance >= least_likely else _LEAST_RELATED)
+        for lead, near in ((one, other), (other, one)) if is_related else ():
             if len(related[lead]) < _MOST_RELATED and near.entry is not lead.entry:
                 related[lead].append(Related(near, cosine))
     vectors = {member: p.wordings.vectors[row] for p in products.values() for member, row in p.rows.items()}

@@ -18,9 +18,9 @@ from threadsift.model.inputs import Floats
 
 _FEWEST_THEMES, _MOST_THEMES, _FEWEST_ASKS_IN_EACH = 8, 25, 3
 _MOST_CANDIDATES = 500
-_WEIGHT_OF_NEIGHBOURS, _WEIGHT_OF_THE_WORD = 1.0, 1.0
+_WEIGHT_OF_NEIGHBOURS, _WEIGHT_OF_THE_WORD = 1.5, 0.7
 _DOUBTED_USES = 2  # a word that few use is described by its own meaning more than by their asks
-_LEAST_GAIN = 0.2  # the cosine up to which a theme does nothing for an ask
+_LEAST_GAIN = 0.1  # the cosine up to which a theme does nothing for an ask
 _ROUNDS, _SOFTNESS, _PULL_TO_THE_NAME = 8, 0.05, 0.3
 _FEWEST_LABELLED, _GREATEST_SHARE_LABELLED = 3, 0.5
 _FULL_COHERENCE = 0.12

@@ -10,7 +10,7 @@ from threadsift.model.inputs import Floats
 
 _NEIGHBOURS = 10
 _LEAST_COSINE = 0.25
-_GREATEST_COST = 0.85
+_GREATEST_COST = 0.95
 _USUAL_SIZE = 5.5  # of the topic that the average request is in
 _MOST_COUNTED = 3  # of a request's asks
 

@@ -47,6 +47,7 @@ class Scores(NamedTuple):
     """For every row of an index, from 0 to 1."""
 
     total: Floats
+    by_words: Floats
     by_meaning: Floats
 
 
@@ -101,7 +102,7 @@ class Index(NamedTuple):
             products = self.weights[postings] * np.repeat(weights[own], lengths[own])
             by_words = np.bincount(self.rows[postings], products, minlength=len(self.prose)).astype(np.float32)
             share = (_SHARE_OF_MEANING + _MORE_FOR_A_SHORT_TEXT * shortness) * batch.prose[row] * self.prose
-            yield Scores(((1 - share) * by_words + share * by_meaning).clip(max=1), by_meaning)
+            yield Scores(((1 - share) * by_words + share * by_meaning).clip(max=1), by_words, by_meaning)
 
 
 def _centred(vectors: Floats, centre: Floats) -> Floats:

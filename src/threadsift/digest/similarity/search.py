@@ -24,7 +24,7 @@ from threadsift.digest.similarity.words import stem, words_of
 from threadsift.model.inputs import Floats, read_units
 
 _LEAST_SCORE, _LEAST_MEANING = 0.2, 0.4
-_LEAST_SCORE_OF_A_SUBJECT, _LEAST_MEANING_OF_A_SUBJECT = 0.4, 0.45
+_SURELY_ABOUT = 0.65
 _LEAST_LIKELY = 0.3
 _FEWEST_JUDGED = 8
 _LONGEST_TITLE = 250
@@ -60,7 +60,7 @@ class Catalogue(NamedTuple):
     def search(self, text: str, entries: Sequence[Entry], top: int, encode: Encode) -> list[Hit]:
         """Best first, and none if nothing is near. Of `entries`, only those that are found are read."""
         query = _query(text)
-        scores, meanings = _scores(self.rows, query, encode)
+        scores, _, meanings = _scores(self.rows, query, encode)
         best: dict[int, int] = {}
         for row in greatest(scores, 3 * max(top, _FEWEST_JUDGED)).tolist():
             if len(best) < max(top, _FEWEST_JUDGED) and scores[row]:
@@ -102,8 +102,9 @@ def members_about(subject: str, members: Sequence[Member], encode: Encode) -> se
     """Those that are near it, or have all of its words."""
     if not members:
         return set()
-    scores, meanings = _scores(Index.of(batches_of(members, encode)), _query(subject), encode)
-    is_near = (scores >= _LEAST_SCORE_OF_A_SUBJECT) | (meanings >= _LEAST_MEANING_OF_A_SUBJECT)
+    _, by_words, meanings = _scores(Index.of(batches_of(members, encode)), _query(subject), encode)
+    # One shared word lifts the meaning too: "Vim mode" is not about "dark mode".
+    is_near = (meanings >= _SURELY_ABOUT) | (meanings - by_words / 2 >= _LEAST_MEANING)
     return {member for member, near in zip(members, is_near, strict=True) if near or _has_every_word(member, subject)}
 
 
