@@ -13,7 +13,7 @@ def bertopic_themes(texts: Sequence[str]) -> list[int | None]:
     """None for an outlier."""
     from bertopic import BERTopic
 
-    np.random.seed(0)  # noqa: NPY002  # UMAP draws from it by default
+    np.random.seed(0)  # UMAP draws from it by default
     themes, _ = BERTopic().fit_transform(list(texts))
     return [None if theme < 0 else theme for theme in themes]
 

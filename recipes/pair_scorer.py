@@ -68,8 +68,9 @@ def fit_words(data: Path, encode: Encode) -> Network:
             seen.update(own)
             again.update(own & words(other, 400))
             by_chance.update({word: max(0, spread[word] - 1) / len(records) for word in own})
-    for word, count in seen.items():  # one product's own name is still a name
-        by_chance[word] = min(by_chance[word], 1.5 * count * everywhere[word] / posts[word[1]])
+    for word, count in seen.items():
+        if again[word] > 0.3 * count:  # a name that fills one product's posts, such as "iOS", is still a name
+            by_chance[word] = min(by_chance[word], 1.5 * count * everywhere[word] / posts[word[1]])
     known = sorted(word for word in seen if seen[word] > 1 or zlib.crc32(word[0].encode()) % 4 == 0)
     lifts = np.log10([(again[word] + 2) / (by_chance[word] + 0.2) for word in known])  # a rare word counts as telling
     weights = np.array([seen[word] for word in known]) ** 0.7

@@ -153,7 +153,7 @@ def test_named_projects_stay_apart_and_a_source_with_no_name_joins_the_one_that_
 
 AREAS = {
     "alerts": "Alerts by SMS|Snooze alerts at night|Send alerts to Slack|Repeat alerts until seen|Alerts for a team",
-    "invoices": "Invoices in euros|Download all invoices|Add a VAT number to invoices|Pay invoices by transfer|Split invoices",
+    "invoices": "Invoices in euros|Download all invoices|VAT number on invoices|Pay invoices later|Split invoices",
     "charts": "Pie charts|Zoom into charts|Log scale for charts|Custom colors in charts|Annotate charts",
 }
 

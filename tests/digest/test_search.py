@@ -89,8 +89,9 @@ def test_similar_threads_are_of_one_project_or_of_none():
 
 def test_template_text_counts_for_nothing():
     template = "«explanation|Kindly describe the imaginary gadget which you desire in ample detail.»"
-    found = similar(*(thread(name, f"## Idea\n{template} «intent|{name}!»") for name in ["Tabs", "Sync", "Fonts"]))
-    assert all(score < 0.15 for _, score in found[0])
+    names = ["Tabs", "Sync", "Fonts"]
+    found = similar(*(thread(name, f"## Idea\n{template} «intent|{name}!»") for name in names))
+    assert found == similar(*(thread(name, f"«intent|{name}!»") for name in names))
 
 
 @pytest.mark.parametrize(
