@@ -10,7 +10,7 @@ import numpy as np
 from threadsift.digest.similarity.pairs import Wordings
 from threadsift.digest.similarity.words import HAN, HIRAGANA, SPACED_WORD, UNSPACED, singular
 
-_LEAST_TELLING = 0.3
+_LEAST_TELLING, _LEAST_TELLING_BESIDE = 0.1, 0.3
 _ASKS_FOR_EACH_USE, _MOST_USES_NEEDED = 60, 3
 _MOST_ADDED = 2
 _USUAL_LENGTH, _LONGEST_NAME = 40, 80
@@ -55,7 +55,7 @@ def name_around(word: str, wordings: Wordings) -> str:
 
     def is_telling(text: str) -> bool:
         number = wordings.vocabulary.get((text, wordings.language), 0)
-        return not is_spaced or wordings.word_weights[number] >= _LEAST_TELLING
+        return not is_spaced or wordings.word_weights[number] >= _LEAST_TELLING_BESIDE
 
     pattern = re.escape(word) + "s?" * is_spaced
     for _ in range(_MOST_ADDED):

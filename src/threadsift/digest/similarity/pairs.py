@@ -19,7 +19,7 @@ _ALWAYS_TRIED, _LEAST_COSINE_BEYOND = 5, 0.6
 _MOST_WORDS = 32
 _SUBJECT, _ASK, _OPENING = range(3)
 _UNRELATED_WORDS = 0.35  # about the cosine of any two words
-_LEAST_WEIGHT, _LEAST_TELLING = 0.1, 0.2
+_LEAST_WEIGHT, _LEAST_TELLING = 0.1, 0.1
 _UNSEEN = 50
 _LARGEST_SEEN = 600  # by the scorer, in training
 
