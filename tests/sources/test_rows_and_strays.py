@@ -106,6 +106,7 @@ def test_lookup_sheets(threads_of, tally):
     ("name", "content"),
     [
         ("Thumbs.db", b"\xd0\xcf\x11\xe0" + bytes(600)),
+        ("fetch.py", "title,body,votes\na,b,1\nprint(a,b,c,d,e)\n"),
         ("todo.txt", "Export this again in June."),
         ("attachments/log.txt", "It failed at noon."),
         ("about.json", {"name": "our export", "description": "All of the board", "author": "al"}),

@@ -19,6 +19,7 @@ _LISTS = re.compile(
     re.IGNORECASE,
 )
 _ATTACHED = {"attachments", "files", "uploads", "assets"}
+_CODE = {".py", ".js", ".ts", ".sh", ".sql", ".ipynb", ".log"}
 _EXPORTS = {"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xml", ".mbox", ".eml", ".txt", ".md", ".zip"}
 _EXPORTS |= {".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".parquet"}
 
@@ -33,13 +34,14 @@ def without_strays(members: Iterable[tuple[Origin, Iterator[Found]]]) -> Iterato
         try:
             if not origin.sheet and _ABOUT.fullmatch(path.name):
                 raise NotAnExportError(f"{origin.name} is about its folder. Name it to have it read.")
-            first = list(islice(found, 1))
+            first = list(islice(found, 1 if origin.suffix in _EXPORTS else _MOST_ROWS))
         except SourceError as error:
             if not isinstance(error, NotAnExportError) and origin.suffix in _EXPORTS:
                 raise
             refusals.append((origin, error))
             continue
-        standing = Standing.GUESSED if _LISTS.fullmatch(origin.sheet or path.name) else Standing.SURE
+        is_named_otherwise = origin.suffix in _CODE or _LISTS.fullmatch(origin.sheet or path.name)
+        standing = Standing.GUESSED if is_named_otherwise else Standing.SURE
         if (standing := min([standing, *origin.standing[-1:]])) < Standing.SURE:
             first += islice(found, _MOST_ROWS)
         if first and standing < Standing.SURE and len(first) <= _MOST_ROWS:
