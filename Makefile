@@ -6,7 +6,7 @@ DEMO := .venv-demo
 DEV := .venv
 ACTIONLINT := $(if $(shell command -v actionlint),,.tools/bin/actionlint)
 
-.PHONY: demo test docs model meaning accuracy speed
+.PHONY: demo test docs model accuracy feedback speed
 
 demo: $(DEMO)/installed
 	@echo "These threads are made up, about an imaginary notes app (examples/made-up-issues.jsonl)."
@@ -24,15 +24,14 @@ test: demo $(DEV)/installed .specs/fetched $(ACTIONLINT)
 docs: $(DEMO)/installed
 	$(DEMO)/bin/python docs/make_commands.py
 
-# Stop it at any time: the next run goes on from the last checkpoint in runs/bundled.
+# Stop it at any time: the next run goes on from the last finished stage in runs/bundled.
 model: $(DEV)/installed
-	$(DEV)/bin/python -m recipes.bundled --data $(DATA) \
-		--added-labels labels/model-labelled.jsonl.gz --checkpoints runs/bundled
+	$(DEV)/bin/python -m recipes.bundled --data $(DATA) --run runs/bundled
+	$(DEV)/bin/python -m recipes.card_thresholds --data $(DATA)
+	$(DEV)/bin/python -m recipes.pair_scorer --data $(DATA)
+	$(DEV)/bin/python -m recipes.publishing runs/bundled
 
-meaning: $(DEV)/installed
-	$(DEV)/bin/python -m recipes.similarity --data $(DATA)
-
-accuracy speed: $(DEV)/installed
+accuracy feedback speed: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.$@ --data $(DATA)
 
 # GitHub's own specs, which the tests' stand-in server is checked against.

@@ -7,12 +7,12 @@ from benchmarks import prose_lines, scoring
 from benchmarks.command import analyze, data_folder
 from benchmarks.tfidf import Baseline
 from recipes.datasets import arya, corpus, shi
-from recipes.mixture import read_mixture
+from recipes.datasets.labelled import CORPUS, with_labels
+from recipes.mixture import is_held_back
 from threadsift import InfoType, Kind, Role, Thread
 from threadsift.core.records import from_record
 from threadsift.training.data.examples import to_examples
 
-ADDED_LABELS = Path(__file__).parent.parent / "labels" / "model-labelled.jsonl.gz"
 MEASURES = [
     ("Requirement F1", "annotated-test", scoring.kinds, scoring.requirement_f1),
     ("Requirement F1", "HTTPCLIENT", scoring.kinds, scoring.requirement_f1),
@@ -61,7 +61,10 @@ def main() -> None:
     data = data_folder(__doc__)
     right = read_test_sets(data)
     ours = {name: analyze(threads) for name, threads in right.items()}
-    baseline = Baseline(to_examples(read_mixture(data, ADDED_LABELS).model_labelled))
+    taught = (
+        record for record in with_labels(data, CORPUS) if "kind" in record and not is_held_back(record["project"])
+    )
+    baseline = Baseline(to_examples(map(from_record, taught)))
     theirs = {name: baseline.analyze(threads) for name, threads in right.items()}
     rows = []
     for measure, name, pair_up, score in MEASURES:

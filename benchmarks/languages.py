@@ -18,9 +18,10 @@ from benchmarks.scoring import without_title_prefix
 from recipes.datasets import corpus
 from threadsift import Kind, Thread
 from threadsift.core.records import from_record
+from threadsift.model.encoders import equal_length_batches
 from threadsift.model.inputs import read_units, tokenize
 from threadsift.model.manifest import BUNDLED_FOLDER, FILES
-from threadsift.model.runtime import Runtime, equal_length_batches
+from threadsift.model.runtime import Runtime
 from threadsift.training.recipes import MULTILINGUAL_ENCODER
 
 LANGUAGES = "zh,ja,ko,ru"
@@ -39,7 +40,7 @@ def non_latin(data: Path, name: str) -> list[Thread]:
 
 
 def build(data: Path, taught: Sequence[Thread], model: Path) -> None:
-    english = [corpus.for_training(record) for record in corpus.read_records(data, "annotated-train")]
+    english = [from_record(record) for record in corpus.read_records(data, "annotated-train")]
     threads = [*taught, *random.Random(0).sample(english, ENGLISH_THREADS)]
     model.parent.mkdir(parents=True, exist_ok=True)
     source = write_threads(
@@ -71,13 +72,13 @@ def kind_figures(name: str, right: Sequence[Thread], answers: Sequence[Thread]) 
 
 def encoder_seconds(folder: Path, threads: Sequence[Thread]) -> float:
     """The best of two runs, each model with its own tokens for the same sentences."""
-    runtime = Runtime(folder)
-    batches = list(equal_length_batches(tokenize(runtime.tokenizer, [u for t in threads for u in read_units(t)])))
+    encoder = Runtime(folder).encoder
+    batches = list(equal_length_batches(tokenize(encoder.tokenizer, [u for t in threads for u in read_units(t)])))
     runs = []
     for _ in range(2):
         started = time.process_time()
         for batch in batches:
-            runtime.encode(batch)
+            encoder.encode(batch)
         runs.append(time.process_time() - started)
     return min(runs)
 

@@ -1,5 +1,6 @@
 """Fits the weights that tell prose from pasted code and logs (`threadsift.text.artifacts`)."""
 
+import argparse
 import json
 import random
 import re
@@ -12,7 +13,9 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from recipes.datasets import corpus, labelled
 from threadsift.core.labels import Kind, Markup
+from threadsift.core.records import from_record
 from threadsift.core.threads import Thread
 from threadsift.text import artifacts
 from threadsift.text.lines import Form, Line, read_lines
@@ -116,3 +119,24 @@ def fit(lines: Sequence[LabelledLine], path: Path) -> None:
 def _text_lines(source: str, markup: Markup) -> Iterator[tuple[Line | None, Line]]:
     lines = (line if line.form in (Form.TEXT, Form.ITEM) else None for line in read_lines(source, markup))
     return ((previous, line) for previous, line in pairwise([None, *lines]) if line)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder with corpus/")
+    data = parser.parse_args().data
+    by_model = {record["id"]: record for record in corpus.read_records(data, "annotated-train")}
+    annotated, trackers = [], []
+    for record in corpus.read_records(data, "issues-train"):
+        if "tensorflow" in record["project"].lower() or labelled.one_in(labelled.ONE_PROJECT_IN, record["project"]):
+            continue
+        if record["id"] in by_model:
+            annotated.append(from_record(by_model[record["id"]]))
+        elif not record.get("non_latin") and record["source"] != "herzig":
+            trackers.append(from_record(record))
+    lines = [*with_casual_variants(annotated_lines(annotated), 0), *title_lines(trackers), *fenced_lines(trackers, 0)]
+    fit(lines, Path(artifacts.__file__).with_name(artifacts.WEIGHTS_FILE))
+
+
+if __name__ == "__main__":
+    main()

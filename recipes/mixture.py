@@ -1,71 +1,133 @@
-"""Which threads the bundled model learns from, by who labelled them, and which are held back."""
+"""Which threads the bundled model learns from, how much each counts, and which are held back."""
 
 import random
-import zlib
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from recipes.datasets import arya, corpus, shi
-from threadsift.core.records import from_record
-from threadsift.core.threads import Thread
-from threadsift.training.data.examples import Example, to_examples
+from recipes.datasets import arya, labelled, shi
+from recipes.datasets.labelled import Record
+from recipes.examples import LANGUAGES, TITLE, UNKNOWN, Example, to_example
 
-_ONE_PROJECT_IN = 12
-# People labelled few sentences, and the model-labelled ones would drown their conventions.
-_PEOPLE_WEIGHT = 2.0
-_PEOPLE_REPEATS = 4
-_REHEARSED_THREADS = 2500
+_HELD_BACK_TRACKER = "xmrig/xmrig"
+_WITHOUT_HINTS, _WITHOUT_PREFIX = 0.55, 0.65  # so that the network reads the text, yet profits from a "[Feature]"
+_UNITS_READ, _UNITS_OF_OPENING, _UNITS_PER_WINDOW = 50, 30, 45
+_LONGEST_TITLE = 16  # words
 
-
-@dataclass(frozen=True)
-class Mixture:
-    """Training threads by who labelled them. No validation project is among them."""
-
-    arya: list[Thread]
-    shi: list[Thread]
-    annotated: list[Thread] = field(default_factory=list)
-    added: list[Thread] = field(default_factory=list)
-    # These two hold the added threads as well, with the kinds that they came with.
-    researchers: list[Thread] = field(default_factory=list)
-    trackers: list[Thread] = field(default_factory=list)
-    validation: list[Thread] = field(default_factory=list)
-
-    @property
-    def model_labelled(self) -> list[Thread]:
-        return self.annotated + self.added
-
-    def closing_examples(self, seed: int) -> list[Example]:
-        """People's labels, with enough of the others that they are not forgotten."""
-        rehearsed = random.Random(seed).sample(self.model_labelled, min(_REHEARSED_THREADS, len(self.model_labelled)))
-        return [
-            *to_examples(self.arya, sentence_weight=_PEOPLE_WEIGHT) * _PEOPLE_REPEATS,
-            *to_examples(self.shi, sentence_weight=_PEOPLE_WEIGHT, coarse_roles=True) * _PEOPLE_REPEATS,
-            *to_examples(self.researchers),
-            *to_examples(rehearsed),
-        ]
+# People's review labels count only explicit asks, and two sets are right for about half of their requests.
+_REVIEW_WEIGHTS = {
+    "jha": 0.4,
+    "maalej": 0.3,
+    "manchester": 0.3,
+    "panichella": 0.5,
+    "shah": 0.6,
+    "surf-students": 0.4,
+    "tizard": 0.4,
+}
 
 
-def read_mixture(data: Path, added_labels: Path) -> Mixture:
-    mixture = Mixture(
-        arya=[thread for thread in arya.read_arya(data) if thread.id not in arya.TEST_THREADS],
-        shi=[thread for thread in shi.read_shi(data) if thread.project not in shi.TEST_PROJECTS],
-    )
-    annotated = {record["id"]: record for record in corpus.read_records(data, "annotated-train")}
-    added = corpus.read_added_labels(added_labels)
-    for record in corpus.read_records(data, "issues-train"):
-        # TensorFlow is one of NLBSE'24's projects, on which the model is tested.
-        if "tensorflow" in record["project"].lower():
-            continue
-        labelled = annotated.get(record["id"]) or (record | added[record["id"]] if record["id"] in added else None)
-        if _is_validation_project(record["project"]):
-            mixture.validation.extend([from_record(labelled)] if labelled else [])
-            continue
-        if labelled:
-            (mixture.annotated if record["id"] in annotated else mixture.added).append(corpus.for_training(labelled))
-        if record["id"] not in annotated and not record.get("non_latin"):
-            (mixture.researchers if record["source"] == "herzig" else mixture.trackers).append(from_record(record))
-    return mixture
+def is_held_back(project: str) -> bool:
+    return project == _HELD_BACK_TRACKER or labelled.one_in(labelled.ONE_PROJECT_IN, project)
 
 
-def _is_validation_project(project: str) -> bool:
-    return zlib.crc32(project.encode()) % _ONE_PROJECT_IN == 0
+def read_mixture(data: Path) -> list[Example]:
+    rng = random.Random(0)
+    whole = chain(_trackers(data), _by_people(data), _reviews(data), _written())
+    examples = [_shortened(_hiding_hints(example, rng)) for example in whole]
+    return [example for example in examples if example.opening_length and example.has_labels]
+
+
+def _trackers(data: Path) -> Iterator[Example]:
+    """Trackers' own labels teach no kinds, since they disagree with the text for a sixth of threads."""
+    for name in [labelled.CORPUS, *(f"trackers/{tracker}" for tracker in labelled.TRACKERS)]:
+        for record in labelled.with_labels(data, name):
+            language = _script_of(record) if record.get("non_latin") else "en"
+            settings = {"language": language, "is_held_back": is_held_back(record["project"])}
+            if language in LANGUAGES:
+                yield to_example(record, register="issues", **settings)
+            if record.get("source") == "herzig" and record["given_kind"]:
+                theirs = record | {"kind": record["given_kind"], "sentences": [], "card": {}}
+                yield to_example(
+                    theirs, register="people's issues", is_held_back=labelled.one_in(10, record["id"]), weight=1.5
+                )
+
+
+def _by_people(data: Path) -> Iterator[Example]:
+    """People labelled few sentences, and the model-labelled ones would drown their conventions."""
+    for thread in shi.read_shi(data):
+        if thread.project not in shi.TEST_PROJECTS:
+            held_back = labelled.one_in(10, thread.id)
+            yield to_example(
+                thread.to_dict(),
+                register="people's roles",
+                coarse_roles=True,
+                repeats=2,
+                weight=1.5,
+                is_held_back=held_back,
+            )
+    for thread in arya.read_arya(data):
+        if thread.id not in arya.TEST_THREADS:
+            example = to_example(thread.to_dict(), register="people's types", repeats=2, weight=1.5)
+            opening, count = example.opening_length, len(example.texts)
+            for start in range(opening, count, _UNITS_PER_WINDOW):
+                lead = range(opening if start == opening else min(3, opening))
+                yield example.only([*lead, *range(start, min(count, start + _UNITS_PER_WINDOW))])
+
+
+def _reviews(data: Path) -> Iterator[Example]:
+    for name in labelled.names_in(data, "feedback/unlabelled"):
+        for record in labelled.with_labels(data, name):
+            if record["language"] == "en" or "kind" in record:
+                held_back = is_held_back(record["project"])
+                yield _carded(record, register="reviews", language=record["language"], is_held_back=held_back)
+    seen = set()  # the sets overlap
+    for name, weight in _REVIEW_WEIGHTS.items():
+        for record in labelled.read_records(data, f"feedback/train/{name}"):
+            letters = re.sub(r"\W", "", f"{record.get('title') or ''}{record['body']}".lower())
+            if letters not in seen:
+                seen.add(letters)
+                kind = None if name == "maalej" and record["kind"] != "other" else record.get("kind")
+                held_back = labelled.one_in(labelled.ONE_PROJECT_IN, letters)
+                yield to_example(
+                    record | {"kind": kind}, register="people's reviews", weight=weight, is_held_back=held_back
+                )
+
+
+def _written() -> Iterator[Example]:
+    for record in labelled.read_labels("written"):
+        register = "chat" if "/chat-" in record["project"] else "boards" if record.get("comments") else "plain"
+        settings = {"language": record.get("language", "en"), "is_held_back": is_held_back(record["project"])}
+        example = _carded(record, register=register, **settings)
+        yield example
+        if example.parts == [0] and len(example.texts[0].split()) <= _LONGEST_TITLE:  # a board takes it as a title
+            yield replace(example, parts=[TITLE], lines=[0], judged=[0])
+
+
+def _carded(record: Record, **settings: object) -> Example:
+    """An empty card says that nothing belongs on it, which is more than no card says."""
+    return to_example(record | ({"card": {"voice": []} | record["card"]} if "card" in record else {}), **settings)
+
+
+def _script_of(record: Record) -> str:
+    text = f"{record.get('title')} {record.get('body')}"
+    scripts = {"ja": "[\u3040-\u30ff]", "zh": "[\u4e00-\u9fff]", "ru": "[\u0400-\u04ff]"}
+    return next((language for language, letters in scripts.items() if re.search(letters, text)), "")
+
+
+def _hiding_hints(example: Example, rng: random.Random) -> Example:
+    draw = 0.6 if example.is_held_back else rng.random()
+    return example.without_hints(headings=draw < _WITHOUT_HINTS) if draw < _WITHOUT_PREFIX else example
+
+
+def _shortened(example: Example) -> Example:
+    """Every labelled unit stays, and so does a thread's end, where its outcome is told."""
+    count, opening = len(example.texts), example.opening_length
+    comments = range(opening, count)
+    has_label = (any(labels) for labels in zip(example.roles, example.types, example.judged, strict=True))
+    kept = {place for place, is_labelled in enumerate(has_label) if is_labelled} | {
+        *range(min(opening, _UNITS_OF_OPENING))
+    }
+    room = max(0, _UNITS_READ - len(kept)) // (2 if example.outcome == UNKNOWN else 1)
+    return example.only(sorted(kept.union(comments[:room], comments[::-1][:room])))

@@ -5,10 +5,10 @@ import time
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-ASK = "Please add support for editing notes offline and syncing them later."
+ASK = "Please allow notes to be edited offline and synced later."
 WHY = "That would save me from losing my changes whenever the connection drops on a flight."
 OFFLINE = "Offline editing", f"{ASK} {WHY}"
-OFFLINE_AGAIN = "Support editing notes offline", "It would be great if notes could be edited offline and synced later."
+OFFLINE_AGAIN = "Edit notes offline", "It would be great if notes could be edited offline and synced later."
 EXPORT = "Export a notebook", "Please add an option that writes all my pages into one archive. It would save hours."
 DARK = "Dark theme", "It would be great to have colours that suit the night. That would be easier on the eyes."
 CRASH = "Crash when pasting an image", "The editor crashes when I paste a screenshot into an empty note."

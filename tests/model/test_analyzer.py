@@ -34,18 +34,6 @@ def test_reference_predictions(analyzer, demo):
     assert labels["I can work"] == (None, InfoType.CONTRIBUTION)
 
 
-@pytest.mark.xfail(strict=True, reason="The bundled model takes these for a project's own notes and tags.")
-@pytest.mark.parametrize(
-    ("title", "body"),
-    [
-        ("Offline editing", "Please allow notes to be edited offline and synced later."),
-        ("Tags", "Please allow notes to be tagged."),
-    ],
-)
-def test_a_short_request_in_the_words_of_chores(judge, title, body):
-    assert judge(title=title, body=body).kind == Kind.FEATURE
-
-
 def test_a_title_prefix_counts(judge):
     feature, bug = (judge(title=f"[{tag}] Sidebar width").scores["feature"] for tag in ["Feature", "Bug"])
     assert feature > 0.5 > bug

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, pre_tokenizers
 
 from threadsift import Analyzer, Post, Thread, read
+from threadsift.model.encoders import equal_length_batches, sentence_encoder
 from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
-from threadsift.model.runtime import Runtime, equal_length_batches
 from threadsift.model.tokenizing import SentenceTokenizer
 from threadsift.text import artifacts, inline, masks
 
@@ -21,13 +21,13 @@ def texts(*pieces):
 
 
 @pytest.fixture(scope="module")
-def runtime():
-    return Runtime(BUNDLED_FOLDER)
+def encoder():
+    return sentence_encoder(is_english=True)
 
 
 @given(texts(" ", "Export", "getPDFs2", "don't", "[SEP]", "[", "a_b", "##ing", "é", "支持", "x" * 101, ". " * 300))
-def test_remembered_words_give_the_tokenizers_own_tokens(runtime, text):
-    assert runtime.tokens_of(text) == tuple(runtime.tokenizer.encode(text).ids)
+def test_remembered_words_give_the_tokenizers_own_tokens(encoder, text):
+    assert encoder.tokens_of(text) == tuple(encoder.tokenizer.encode(text).ids)
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def test_so_do_the_tokenizers_of_other_models(change):
 
 
 @pytest.mark.parametrize("length", [3, 8, 17, 33, 85, 86, 128])
-def test_a_vector_is_the_same_to_the_bit_in_any_batch(runtime, length):
+def test_a_vector_is_the_same_to_the_bit_in_any_batch(encoder, length):
     draw = random.Random(length)
     sentences = [tuple(draw.choices(range(1000, 9000), k=length)) for _ in range(7)]
-    alone = {tokens: runtime.encode([tokens])[tokens].tobytes() for tokens in sentences}
+    alone = {tokens: encoder.encode([tokens])[tokens].tobytes() for tokens in sentences}
     for count in (2, 7):
-        batches = map(runtime.encode, equal_length_batches(sentences[:count]))
+        batches = map(encoder.encode, equal_length_batches(sentences[:count]))
         together = {tokens: vector.tobytes() for batch in batches for tokens, vector in batch.items()}
         assert together == {tokens: alone[tokens] for tokens in sentences[:count]}
 
@@ -87,7 +87,7 @@ def test_visible_text_has_single_spaces_and_no_marks(masked):
 def test_analyzing_a_file_imports_nothing_that_it_does_not_use(run, demo, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imported = set(re.findall(r"\| +(\w+)$", run("analyze", demo).stderr, re.MULTILINE))
-    assert "onnxruntime" in imported
+    assert "onnxencoder" in imported
     assert not imported & {"rich", "httpx", "jinja2", "sqlite3", "torch"}
 
 

@@ -1,10 +1,10 @@
 import gzip
 import json
 
-from recipes import mixture
-from recipes.datasets import arya
+from recipes import mixture, products
+from recipes.datasets import arya, labelled
 from recipes.datasets.shi import read_shi
-from threadsift import Kind, Role
+from threadsift import Role, Thread
 
 
 def write_shi(data, project):
@@ -23,25 +23,26 @@ def test_shis_typos_are_mended_and_rare_labels_left_out(tmp_path):
     ]
 
 
-def test_held_out_data_stays_out_of_the_mixture(tmp_path, monkeypatch):
-    projects = ["made-up/notes", "made-up/notes", "tensorflow/tensorflow", "jupyter/notebook"]
-    records = [
-        {"id": str(number), "project": project, "source": "x", "title": "Add tabs", "kind": "bug"}
-        for number, project in enumerate(projects)
-    ]
-    (tmp_path / "corpus").mkdir()
-    for name, rows in {"issues-train": records, "annotated-train": records[2:]}.items():
-        (tmp_path / "corpus" / f"{name}.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, rows)).encode()))
-    added = b'{"id": "1", "kind": "feature", "spans": [["title", 0, 8, "intent", null]]}'
-    (tmp_path / "added.jsonl.gz").write_bytes(gzip.compress(added))
-    for project in ["log4j", "swt", "editor"]:
-        write_shi(tmp_path, project)
-    monkeypatch.setattr(arya, "read_arya", lambda _: [mixture.Thread(id="spaCy#15")])
+def test_test_projects_stay_out_and_validation_projects_are_marked(tmp_path, monkeypatch):
+    def write(name, *records):
+        (path := tmp_path / f"{name}.jsonl.gz").parent.mkdir(exist_ok=True, parents=True)
+        path.write_bytes(gzip.compress("\n".join(map(json.dumps, records)).encode()))
 
-    found = mixture.read_mixture(tmp_path, tmp_path / "added.jsonl.gz")
-    assert [thread.id for thread in found.validation] == ["3"]
-    assert found.arya == []
-    assert {thread.project for thread in found.shi} == {"editor"}
-    assert [(thread.id, thread.kind) for thread in found.model_labelled] == [("1", Kind.FEATURE)]
-    assert [(thread.id, thread.kind) for thread in found.trackers] == [("0", Kind.BUG), ("1", Kind.BUG)]
-    assert {example.id for example in found.closing_examples(seed=0)} == {"1", "editor#1"}
+    def issue(project):
+        return {"id": project, "project": project, "title": f"Tabs for {project}", "kind": "bug"}
+
+    write("corpus/issues-train", *map(issue, ["made-up/notes", "tensorflow/tensorflow", "jupyter/notebook"]))
+    write("marked-duplicates/neovim", issue("neovim"))
+    write("marked-duplicates/editor", issue("editor"))
+    write("labels/sentences", *({"id": name, "kind": "feature"} for name in ["made-up/notes", "jupyter/notebook"]))
+    empty = [f"labels/{name}" for name in ("cards", "reviews", "written", "pairs")] + ["corpus/annotated-train"]
+    for name in [*empty, *(f"trackers/{tracker}" for tracker in labelled.TRACKERS)]:
+        write(name)
+    write_shi(tmp_path, "log4j")
+    monkeypatch.setattr(labelled, "LABELS_FOLDER", tmp_path / "labels")
+    monkeypatch.setattr(mixture, "_REVIEW_WEIGHTS", {})
+    monkeypatch.setattr(arya, "read_arya", lambda _: [Thread(id="spaCy#15", title="Held out", body="For the test.")])
+
+    found = {(example.texts[0], example.kind, example.is_held_back) for example in mixture.read_mixture(tmp_path)}
+    assert found == {("Tabs for made-up/notes", 0, False), ("Tabs for jupyter/notebook", 0, True)}
+    assert {product.name for product in products.gather(tmp_path)} == {"made-up/notes", "jupyter/notebook", "editor"}

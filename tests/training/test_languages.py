@@ -10,7 +10,7 @@ from transformers import BertConfig, BertModel, TokenizersBackend
 
 from tests.in_process import call_in_process
 from threadsift import Analyzer, Markup, Thread
-from threadsift.model.language import knows_word, language_codes
+from threadsift.model.language import language_codes
 from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
 from threadsift.text import split_post
 from threadsift.text.boundaries import LONGEST_SENTENCE, sentence_ranges
@@ -78,12 +78,6 @@ def test_an_english_vocabulary_reads_no_other_language():
     assert set(languages._EVERYDAY_WORDS) <= language_codes()
     tokenizer = english_tokenizer()
     assert [code for code in [*languages._EVERYDAY_WORDS, "sw", "en"] if languages.can_read(tokenizer, code)] == ["en"]
-
-
-def test_a_multilingual_vocabulary_does_not_make_german_look_english():
-    tokenizer = widened(["speichern", *(f"word{number}" for number in range(40_000))])
-    assert knows_word(tokenizer, "saving")
-    assert not knows_word(tokenizer, "speichern")
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,18 @@
-from pathlib import Path
-
 import numpy as np
-from tokenizers import Tokenizer
+import torch
 
-from threadsift import Analyzer, read
-from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
-from threadsift.training.data.examples import to_examples
-from threadsift.training.data.instances import to_instance
-from threadsift.training.export.folder import agreement
-from threadsift.training.fit import validation
-from threadsift.training.network.restoring import load_network
-
-EXAMPLE = Path(__file__).parents[1] / "fixtures" / "made-up-issues.jsonl"
+from threadsift.model.encoders import WIDTH
+from threadsift.model.inputs import FEATURE_COUNT
+from threadsift.model.manifest import BUNDLED_FOLDER
+from threadsift.model.runtime import Runtime
+from threadsift.training.network.restoring import load_reader
 
 
-def test_the_restored_network_answers_as_the_bundled_model_does():
-    analyses = [analysis for analysis in Analyzer().analyze(read(EXAMPLE)) if analysis.kind]
-    tokenizer = Tokenizer.from_file(str(BUNDLED_FOLDER / TOKENIZER_FILE))
-    instances = [to_instance(example, tokenizer) for example in to_examples(analyses)]
+def test_the_restored_reader_answers_as_the_bundled_one_does():
+    rng = np.random.default_rng(0)
+    vectors, features = rng.standard_normal((9, WIDTH), np.float32), rng.random((9, FEATURE_COUNT), np.float32)
 
-    logits = validation.predict(load_network(), instances)
+    restored = load_reader()(torch.tensor(vectors[None]), torch.tensor(features[None]))
 
-    assert min(agreement(BUNDLED_FOLDER, instances, logits).values()) > 0.95
-    scores = [list(analysis.scores.values()) for analysis in analyses]
-    assert np.abs(logits.kind.softmax(dim=1).numpy() - scores).mean() < 0.01
+    for logits, scores in zip(restored, Runtime(BUNDLED_FOLDER).read(vectors, features, features), strict=True):
+        np.testing.assert_allclose(logits[0].softmax(dim=-1).detach(), scores, atol=1e-4)

@@ -9,7 +9,6 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel
 
-from recipes.pruning import prune
 from threadsift import Analyzer, InfoType, Kind, Role, Sentence, Thread, ThreadsiftError, read
 from threadsift.core.labels import LABELS
 from threadsift.model.manifest import BUNDLED_FOLDER
@@ -22,7 +21,7 @@ from threadsift.training.fit.checkpoints import Checkpoint
 from threadsift.training.fit.fitting import Schedule, fit
 from threadsift.training.fit.stopping import Stopping
 from threadsift.training.network.encoders import SentenceEncoder
-from threadsift.training.network.losses import Distillation, label_loss
+from threadsift.training.network.losses import label_loss
 from threadsift.training.network.multitask import Network, ThreadReader, sentences_of
 
 TOKENIZER = Tokenizer.from_file(str(BUNDLED_FOLDER / "tokenizer.json"))
@@ -81,15 +80,6 @@ def test_the_exported_folder_loads_and_agrees(trained, threads, instances, tmp_p
     assert [analysis.kind for analysis in Analyzer(tmp_path).analyze(threads)] == [thread.kind for thread in threads]
 
 
-def test_a_pruned_student_learns_from_its_teacher_without_labels(trained, threads, instances):
-    student = prune(trained, [instances], layers=1, feed_forward=8)
-    (layer,) = student.encoder.transformer.encoder.layer
-    assert layer.output.dense.weight.shape == (32, 8)
-    kinds_only = to_examples(replace(thread, sentences=()) for thread in threads)
-    fit(student, batches_of(kinds_only), replace(SCHEDULE, epochs=20), loss=Distillation(trained))
-    assert validation.measure(validation.predict(student, instances), instances)["role accuracy"] > 0.9
-
-
 def test_calibration_undoes_overconfidence_and_changes_no_label(trained, instances):
     network = copy.deepcopy(trained)
     # With a third of the labels wrong, a network that learned the right ones is too sure.
@@ -97,9 +87,9 @@ def test_calibration_undoes_overconfidence_and_changes_no_label(trained, instanc
     held_back = instances * 2 + wrong
     before = validation.predict(network, held_back).info_type
 
-    after = calibrate(network, held_back, may_sharpen=True).info_type
+    calibrate(network, held_back)
 
-    torch.testing.assert_close(validation.predict(network, held_back).info_type, after)
+    after = validation.predict(network, held_back).info_type
     assert torch.equal(before.argmax(dim=1), after.argmax(dim=1))
     sureness = [logits.softmax(dim=1).amax(dim=1).mean().item() for logits in (before, after)]
     assert sureness[1] < min(0.8, sureness[0])

@@ -60,7 +60,14 @@ def from_record(record: Record) -> Thread:
     abstained = value_at(record, "abstained", str)
     if shared["kind"] or abstained:
         shared["kind"] = _corrected_kind(shared["kind"], value_at(record, "is_requirement", bool), scores)
-    return Analysis(**shared, model=model, scores=scores, abstained=None if shared["kind"] else abstained)
+    return Analysis(
+        **shared,
+        model=model,
+        scores=scores,
+        abstained=None if shared["kind"] else abstained,
+        language=value_at(record, "language", str),
+        outcome_scores=_scores_at(record, "outcome_scores"),
+    )
 
 
 def to_record(thread: Thread) -> dict[str, Any]:
@@ -83,6 +90,8 @@ def to_record(thread: Thread) -> dict[str, Any]:
             "scores": thread.scores,
             "model": thread.model,
             "abstained": thread.abstained,
+            "language": thread.language,
+            "outcome_scores": thread.outcome_scores,
         }
     names = [field.name for field in fields(Sentence)]
     return record | {"sentences": [{name: getattr(s, name) for name in names} for s in thread.sentences]}

@@ -1,4 +1,4 @@
-"""Decides whether an opening post is in a language that the model knows.
+"""Tells the language of a post.
 
 A language identifier is confidently wrong on short titles and on identifiers. So it sees plain words only,
 and only of sentences that do not look English already.
@@ -6,16 +6,17 @@ and only of sentences that do not look English already.
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
-from tokenizers import Tokenizer
-
-from threadsift.model.manifest import BUNDLED_FOLDER, TOKENIZER_FILE
+from threadsift.model.encoders import english_tokenizer
+from threadsift.model.manifest import bundled_manifest
 from threadsift.text import Segment, masks
 from threadsift.text.templates import without_prefix
+
+ENGLISH = "en"
 
 _CODE_OR_QUOTATION = re.compile(
     rf"""(?=[\x01hf"“「])(?:\x01[^\x02]*+\x02|{masks.URL}|(?<!\w)["“「][^"“”「」]{{1,60}}["”」])"""
@@ -23,6 +24,8 @@ _CODE_OR_QUOTATION = re.compile(
 _IDENTIFIER = re.compile(r"(?<![!-~])[!-~]*?(?:[\d_@/\\=<>{}]|\w\.\w|[a-z][A-Z])[!-~]*+")
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{2,}")
 _OTHER_LETTER = re.compile(r"[^\W\d_A-Za-zÀ-ɏḀ-ỿ]")
+_FOREIGN_LETTER = re.compile(r"[^\W\d_A-Za-z]")
+_LEAST_SHARE_OF_FOREIGN_LETTERS = 0.012
 _WIDE_LETTER = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 # English words that are not also words of other common languages.
 _ENGLISH = frozenset(
@@ -36,86 +39,90 @@ _SHARE_OF_KNOWN_WORDS = 0.75
 _MOST_WORDS_IN_SHORT_TEXT = 6
 _LEAST_FOREIGN_SHARE = 0.5
 _MOST_SENTENCES = 200
-_WORD_STARTS = ("", "Ġ", "▁")  # as WordPiece, byte-level BPE and SentencePiece mark them
-_LARGEST_ENGLISH_VOCABULARY = 60_000
-_LEAST_CHANCE_OF_KNOWN = 0.05
+# A few words are easily taken for a close relative's: Galician for Spanish, Bulgarian for Russian.
+_ODDS_OF_KNOWN, _ODDS_OF_NEARBY = 20, 1000
+_ODDS_AGAINST_ENGLISH = 5
 
 
-def foreign_language(
-    sentences: Iterable[Segment], languages: Collection[str], is_known_word: Callable[[str], bool]
-) -> str | None:
-    """The ISO 639 code of the language, if most of the words are in one that is not among `languages`."""
+def language_of(sentences: Iterable[Segment], known: Collection[str], nearby: Collection[str] = ()) -> str:
+    """The ISO 639 code for most of the words. In doubt it is one that is `nearby` in the source, or else `known`."""
+    plain: list[str] = []
     doubtful: list[str] = []
     doubtful_words = all_words = 0.0
     has_other_script = False
     for sentence in islice(sentences, _MOST_SENTENCES):
         text = without_prefix(masks.visible(_CODE_OR_QUOTATION.sub(" ", sentence.masked)))
-        text = _IDENTIFIER.sub(" ", text)
+        plain.append(text := _IDENTIFIER.sub(" ", text))
         latin = _LATIN_WORD.findall(text.lower())
         other = _words_in_other_scripts(text)
         all_words += len(latin) + other
-        is_other_script = other >= 1 and other > len(latin) * (1.5 if _ENGLISH.intersection(latin) else 0.3)
-        if is_other_script or not ("en" in languages and _looks_english(latin, is_known_word)):
+        is_other_script = other >= min(1, len(latin) or 0.1) and other > len(latin) * (
+            1.5 if _ENGLISH.intersection(latin) else 0.3
+        )
+        if is_other_script or not _looks_english(latin):
             doubtful.append(_LATIN_WORD.sub(" ", text) if is_other_script else text)
             doubtful_words += len(latin) + other
             has_other_script |= is_other_script
     if doubtful_words <= all_words * _LEAST_FOREIGN_SHARE:
-        return None
-    text = " ".join(doubtful)
-    language, confidence = _identifier().classify(text)
-    is_sure = has_other_script or confidence >= _least_confidence(text, is_known_word)
-    return str(language) if is_sure and language not in languages and not _may_be_known(text, languages) else None
+        is_in_doubt = any(code != ENGLISH for code in nearby)
+        return max(nearby, key=_chances(" ".join(plain)).__getitem__) if is_in_doubt else ENGLISH
+    chances = _chances(text := " ".join(doubtful))
+    if not (has_other_script or nearby or max(chances.values()) >= _least_confidence(text)):
+        likeliest = max(known, key=chances.__getitem__)
+        return likeliest if chances[likeliest] > _ODDS_AGAINST_ENGLISH * chances[ENGLISH] else ENGLISH
+    odds = dict.fromkeys(known, _ODDS_OF_KNOWN) | {ENGLISH: 1} | dict.fromkeys(nearby, _ODDS_OF_NEARBY)
+    return max(chances, key=lambda code: chances[code] * odds.get(code, 1))
+
+
+def language_of_text(text: str) -> str:
+    return language_of([Segment(0, masks.prepare(text))], bundled_manifest().languages)
+
+
+def is_english_comment(sentences: Sequence[str]) -> bool:
+    """A quick look, under an English post. Either encoder reads English, so a mistake costs little."""
+    text = " ".join(sentences)
+    return text.isascii() or len(_FOREIGN_LETTER.findall(text)) < max(2, len(text) * _LEAST_SHARE_OF_FOREIGN_LETTERS)
+
+
+def is_latin(text: str) -> bool:
+    return _words_in_other_scripts(text) < 1
 
 
 def language_codes() -> set[str]:
     """Those that can be recognised."""
-    return set(_identifier().nb_classes) - {"zxx"}  # which stands for "no language"
+    return set(_identifier().nb_classes)
+
+
+def _chances(text: str) -> dict[str, float]:
+    return dict(_identifier().rank(text))
 
 
 @lru_cache(maxsize=20_000)
-def knows_word(tokenizer: Tokenizer, word: str) -> bool:
-    """Whether an English vocabulary has the word whole. To a multilingual one, German would look English too."""
-    tokenizer = _in_english(tokenizer)
-    word = (tokenizer.normalizer.normalize_str(word) if tokenizer.normalizer else word).strip()
-    return any(tokenizer.token_to_id(start + word) is not None for start in _WORD_STARTS)
+def _is_english_word(word: str) -> bool:
+    return english_tokenizer().token_to_id(word) is not None
 
 
-@lru_cache(maxsize=8)
-def _in_english(tokenizer: Tokenizer) -> Tokenizer:
-    if tokenizer.get_vocab_size(with_added_tokens=False) <= _LARGEST_ENGLISH_VOCABULARY:
-        return tokenizer
-    return Tokenizer.from_file(str(BUNDLED_FOLDER / TOKENIZER_FILE))
-
-
-def _may_be_known(text: str, languages: Collection[str]) -> bool:
-    """A few words are easily taken for a close relative's: Danish for Norwegian, Chinese for Japanese."""
-    others = set(languages) - {"en"}
-    if not others:
-        return False
-    return sum(chance for code, chance in _identifier().rank(text) if code in others) >= _LEAST_CHANCE_OF_KNOWN
-
-
-def _least_confidence(text: str, is_known_word: Callable[[str], bool]) -> float:
+def _least_confidence(text: str) -> float:
     """Accents speak for another language. A few unaccented words are more often English jargon."""
     words = _LATIN_WORD.findall(text.lower())
     is_short = len(words) <= _MOST_WORDS_IN_SHORT_TEXT
-    if is_short and (known := _known_share(words, is_known_word)) >= 1 / 3:
+    if is_short and (known := _known_share(words)) >= 1 / 3:
         return 0.95 if known < 1 / 2 else math.inf
     if not all(word.isascii() for word in words):
         return 0.15
     return 0.95 if len(words) < 3 else 0.55
 
 
-def _looks_english(words: list[str], is_known_word: Callable[[str], bool]) -> bool:
+def _looks_english(words: list[str]) -> bool:
     if sum(map(_ENGLISH.__contains__, words)) * 8 >= len(words):
         return True
-    return _known_share(words, is_known_word) >= _SHARE_OF_KNOWN_WORDS
+    return _known_share(words) >= _SHARE_OF_KNOWN_WORDS
 
 
-def _known_share(words: list[str], is_known_word: Callable[[str], bool]) -> float:
+def _known_share(words: list[str]) -> float:
     """Of the longer words, since an English vocabulary holds most short words of other languages too."""
     long_words = [word for word in words if len(word) > 3]
-    return sum(map(is_known_word, long_words)) / len(long_words) if long_words else 1.0
+    return sum(map(_is_english_word, long_words)) / len(long_words) if long_words else 1.0
 
 
 def _words_in_other_scripts(text: str) -> float:
@@ -132,5 +139,5 @@ def _identifier() -> Any:
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     # Terse English passes for Nigerian Pidgin or Scots, and terse Chinese for Cantonese or Wu.
-    identifier.set_languages(set(identifier.nb_classes) - {"pcm", "sco", "yue", "wuu"})
+    identifier.set_languages(set(identifier.nb_classes) - {"pcm", "sco", "yue", "wuu", "zxx"})  # zxx is "no language"
     return identifier

@@ -1,26 +1,22 @@
-"""Runs a model folder's two graphs on ONNX Runtime."""
+"""Runs the readers, which turn a thread's sentence vectors into scores."""
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+import filecmp
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from onnxruntime import InferenceSession
 
-from threadsift.core.errors import ModelError
 from threadsift.core.labels import LABELS
-from threadsift.model.inputs import Floats, Tokens
-from threadsift.model.manifest import ENCODER_FILE, READER_FILE, TOKENIZER_FILE, Manifest
-from threadsift.model.tokenizing import SentenceTokenizer
+from threadsift.model.encoders import Encoder, open_graph, sentence_encoder
+from threadsift.model.inputs import Floats
+from threadsift.model.manifest import BUNDLED_FOLDER, CARDS_FILE, ENCODER_FILE, READER_FILE, TOKENIZER_FILE, Manifest
 
-TOKENS_PER_BATCH = 256  # larger batches are no faster, and fall out of a small cache
-_LONGEST_IN_COMPANY = TOKENS_PER_BATCH // 3  # a longer sentence always has a batch to itself
+_CARD_READER = BUNDLED_FOLDER / CARDS_FILE
 _LONGEST_STRETCH = 2000
-_OVERLAP = 100
+_OVERLAP = 200
 
 
 class Scores(NamedTuple):
@@ -31,22 +27,29 @@ class Scores(NamedTuple):
     info_type: Floats
 
 
+class CardScores(NamedTuple):
+    """Probabilities: of each outcome and of none, and for each unit, of each line of a card."""
+
+    outcome: Floats
+    line: Floats
+
+
 class Runtime:
-    """Each call runs on one core and releases the GIL, so that calls can run side by side."""
+    """A model folder. Each call runs on one core and releases the GIL, so that calls can run side by side."""
 
     def __init__(self, folder: Path) -> None:
         self.manifest = Manifest.load(folder)
         self.is_learned = [np.isin(LABELS[task], self.manifest.labels[task]) for task in Scores._fields]
-        try:
-            self.tokenizer: Tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-            self._encoder, self._reader = open_graph(folder / ENCODER_FILE), open_graph(folder / READER_FILE)
-        except Exception as error:  # neither library has a narrower base class
-            raise ModelError(f"The model in {folder} is damaged ({error}). Install or export it again.") from None
-        self.tokens_of = SentenceTokenizer(self.tokenizer)
-
-    def encode(self, batch: list[Tokens]) -> dict[Tokens, Floats]:
-        """The vector of each sentence in a batch from `equal_length_batches`."""
-        return encode(self._encoder, batch)
+        # An adapted model has the bundled encoder, and with it the bundled languages.
+        self.has_bundled_encoder = folder == BUNDLED_FOLDER or filecmp.cmp(
+            folder / ENCODER_FILE, BUNDLED_FOLDER / ENCODER_FILE, shallow=False
+        )
+        self.encoder = (
+            sentence_encoder(is_english=True)
+            if self.has_bundled_encoder
+            else Encoder(folder / ENCODER_FILE, folder / TOKENIZER_FILE)
+        )
+        self._reader = open_graph(folder / READER_FILE)
 
     def read(self, vectors: Floats, features: Floats, opening_features: Floats) -> Scores:
         """Kind and roles come from the opening post alone, so that they stay put when comments arrive."""
@@ -56,53 +59,31 @@ class Runtime:
         return opening._replace(info_type=self._pass(vectors, features).info_type)
 
     def _pass(self, vectors: Floats, features: Floats) -> Scores:
-        """A huge thread is read in overlapping stretches, since the reader takes about 12 kB for each unit."""
-        if len(vectors) <= _LONGEST_STRETCH:
-            return self._run_reader(vectors, features)
-        stretches = []
-        for start in range(0, len(vectors), _LONGEST_STRETCH):
-            lead = min(start, _OVERLAP)
-            seen, own = slice(start - lead, start + _LONGEST_STRETCH + _OVERLAP), slice(lead, lead + _LONGEST_STRETCH)
-            scores = self._run_reader(vectors[seen], features[seen])
-            stretches.append(Scores(scores.kind, scores.role[own], scores.info_type[own]))
-        kinds, roles, types = zip(*stretches, strict=True)
-        kind = np.average(kinds, axis=0, weights=[len(role) for role in roles]).astype(np.float32)
-        return Scores(kind, np.concatenate(roles), np.concatenate(types))
-
-    def _run_reader(self, vectors: Floats, features: Floats) -> Scores:
-        outputs = self._reader.run(list(Scores._fields), {"vectors": vectors[None], "features": features[None]})
-        if self.manifest.labels == LABELS:
-            return Scores(*(output[0] for output in outputs))
-        return Scores(*(_among(output[0], known) for output, known in zip(outputs, self.is_learned, strict=True)))
+        scores = _run_reader(self._reader, Scores._fields, vectors, features)
+        return Scores(*(scores if self.manifest.labels == LABELS else map(_among, scores, self.is_learned)))
 
 
-def open_graph(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_mem_pattern = False  # it would keep a plan for each of the many shapes
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+def read_card(vectors: Floats, features: Floats) -> CardScores:
+    """Takes the vectors of a bundled encoder. Every model's cards are read by the bundled reader."""
+    return CardScores(*_run_reader(open_graph(_CARD_READER), CardScores._fields, vectors, features))
 
 
-def encode(encoder: onnxruntime.InferenceSession, batch: list[Tokens]) -> dict[Tokens, Floats]:
-    """ONNX Runtime sums a batch of one in another order, so a sentence that is alone by chance goes in twice."""
-    rows = batch * 2 if len(batch) == 1 and len(batch[0]) <= _LONGEST_IN_COMPANY else batch
-    (vectors,) = encoder.run(None, {"tokens": np.array(rows, dtype=np.int64)})
-    return dict(zip(rows, vectors, strict=True))
+def _run_reader(reader: InferenceSession, outputs: Sequence[str], vectors: Floats, features: Floats) -> list[Floats]:
+    """A huge thread is read in overlapping stretches, since a reader takes about 12 kB for each unit."""
+    if len(vectors) <= _LONGEST_STRETCH + _OVERLAP:
+        return [output[0] for output in reader.run(outputs, {"vectors": vectors[None], "features": features[None]})]
+    stretches = []
+    for start in range(0, len(vectors), _LONGEST_STRETCH):
+        lead = min(start, _OVERLAP // 2)
+        seen, own = slice(start - lead, start + _LONGEST_STRETCH + _OVERLAP // 2), slice(lead, lead + _LONGEST_STRETCH)
+        of_thread, *of_units = _run_reader(reader, outputs, vectors[seen], features[seen])
+        stretches.append([of_thread, *(scores[own] for scores in of_units)])
+    of_threads, *by_task = zip(*stretches, strict=True)
+    mean = np.average(of_threads, axis=0, weights=[len(scores) for scores in by_task[0]]).astype(np.float32)
+    return [mean, *map(np.concatenate, by_task)]
 
 
 def _among(probabilities: Floats, is_learned: NDArray[np.bool]) -> Floats:
     """A label that training never showed gets no share."""
     shares = probabilities * is_learned
     return shares / shares.sum(axis=-1, keepdims=True).clip(min=1e-30)  # type: ignore[no-any-return]
-
-
-def equal_length_batches(sentences: Iterable[Tokens]) -> Iterator[list[Tokens]]:
-    """Each distinct sentence once. With no padding, no work is wasted and no sentence affects another."""
-    by_length: defaultdict[int, list[Tokens]] = defaultdict(list)
-    for tokens in dict.fromkeys(sentences):
-        by_length[len(tokens)].append(tokens)
-    for length, group in by_length.items():
-        size = TOKENS_PER_BATCH // length if length <= _LONGEST_IN_COMPANY else 1
-        count = math.ceil(len(group) / size)
-        yield from (group[first::count] for first in range(count))  # dealt evenly, so that none is left alone

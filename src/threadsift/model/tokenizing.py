@@ -18,7 +18,7 @@ class SentenceTokenizer:
     """BERT's kind of tokenizer cuts at every space and mark, so a word has the same tokens wherever it stands."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
+        self.tokenizer = tokenizer
         self._word = lru_cache(_MOST_WORDS)(self._new_word)
         self._frame = self._whole("")
         self._goes_by_words = (
@@ -41,11 +41,11 @@ class SentenceTokenizer:
 
     def _new_word(self, word: str) -> Tokens:
         if word.isalnum():
-            found = self._tokenizer.model.tokenize(self._tokenizer.normalizer.normalize_str(word))
+            found = self.tokenizer.model.tokenize(self.tokenizer.normalizer.normalize_str(word))
             return tuple(token.id for token in found)
         if "[" not in word and len(pieces := _PIECE.findall(word)) > 1:  # "[SEP]" is one token
             return tuple(chain.from_iterable(map(self._word, pieces)))
-        return tuple(self._tokenizer.encode(word, add_special_tokens=False).ids)
+        return tuple(self.tokenizer.encode(word, add_special_tokens=False).ids)
 
     def _whole(self, text: str) -> Tokens:
-        return tuple(self._tokenizer.encode(text).ids)
+        return tuple(self.tokenizer.encode(text).ids)

@@ -25,6 +25,9 @@ _GLUED = re.compile(r"([.:/=(\[-])(?<=\w.)\w[.:/=(\[-]?")
 _LOG_PREFIX = re.compile(r"npm (?:ERR!|WARN|error)|\[(?:ERROR|WARN|INFO|DEBUG)\]|\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
 # Whoever marks the code in a line has written the words around it.
 _WORDS_AROUND_CODE = re.compile(r"[A-Za-z'’]++[ ,]++[a-z](?:[A-Za-z'’ ,.:?!\x00]++|\x01[^\x02]*+\x02)++")
+_SIGN_OF_CODE = re.compile(
+    r"[\n\r=_{}<>\\|$]|\w\(|\w:\w|\s--?[a-z]|(?:^|\s)[./~]+\w|Error\b|Exception\b|\w[./]\w++[./]\w"
+)
 _ENDS_IN_WORDS = re.compile(r"(?: [a-z]+,?){2}$")
 # Indic and Thai vowel signs are no letters to `\w`.
 _NOT_LATIN_LETTER = re.compile(r"[^\W\d_a-zA-Z]|[\u0900-\u0eff\U0001f300-\U0001faff]")
@@ -61,6 +64,12 @@ def judge(run: Sequence[Line]) -> list[bool]:
         verdicts.append(lead + pull > 0)
         pull = _SWITCH_COST if verdicts[-1] else -_SWITCH_COST
     return verdicts[::-1]
+
+
+def is_one_written_line(post: str) -> bool:
+    """A post of one line with no mark of code is all that its writer has to say, however little it looks like prose."""
+    line = post.strip()
+    return not (_SIGN_OF_CODE.search(line) or _LOG_PREFIX.match(line))
 
 
 def features(line: Line, previous: Line | None, words: Collection[str]) -> tuple[list[str], list[str]]:

@@ -54,7 +54,8 @@ def split_post(source: str, markup: Markup) -> Iterator[Segment]:
         source, markup = source.replace("{html}", "<html>"), Markup.MARKDOWN
     held: Segment | None = None  # until it is known whether code follows
     is_alone = True
-    for paragraph in _paragraphs(_judged(read_lines(source, markup))):
+    lines = read_lines(source, markup)
+    for paragraph in _paragraphs(lines if artifacts.is_one_written_line(source) else _judged(lines)):
         if paragraph.form is Form.CODE:
             if held and not held.leads_into_code:
                 held = replace(held, leads_into_code=True)

@@ -61,7 +61,7 @@ def prepare(
         usable += [(thread, example) for example in _teachable(trainer, found)]
 
     languages = _languages(trainer, recipe, [example for _, example in usable])
-    outside = [language_outside(example.units, languages, trainer.tokenizer) for _, example in usable]
+    outside = [language_outside(example.units, languages) for _, example in usable]
     foreign = Counter(filter(None, outside))
     usable = [pair for pair, language in zip(usable, outside, strict=True) if not language]
     if len(usable) < 2:
@@ -74,7 +74,7 @@ def prepare(
     kept = set(map(id, taught))
     examples = [example for thread, example in usable if id(thread) in kept]
     rehearsed = trainer.examples(trainer.rehearsed([t for t in threads if not has_labels(t)], recipe.seed))
-    examples += [example for example in rehearsed if not language_outside(example.units, languages, trainer.tokenizer)]
+    examples += [example for example in rehearsed if not language_outside(example.units, languages)]
     held_back_examples = _teachable(trainer, trainer.examples(held_back))
     training_set = TrainingSet(trainer, examples, held_back_examples, list(held_back), languages, stray_spans, foreign)
     if not any(training_set.labels(recipe).values()):
@@ -98,7 +98,7 @@ def _languages(trainer: Trainer, recipe: Recipe, examples: Sequence[Example]) ->
     """English, and those that were asked for or else those of the threads, if the encoder can read them."""
     others = list(recipe.languages)
     if not others and not recipe.adapts:
-        counts = Counter(language_outside(example.units, ["en"], trainer.tokenizer) for example in examples)
+        counts = Counter(language_outside(example.units, ["en"]) for example in examples)
         common = [code for code, count in counts.most_common() if count >= len(examples) * _LEAST_SHARE_OF_A_LANGUAGE]
         others = [code for code in common if code and can_read(trainer.tokenizer, code)]
     return list(dict.fromkeys(["en", *others]))

@@ -1,7 +1,6 @@
 """Whether an encoder's vocabulary can read a language, and which language a thread is in. No PyTorch here."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
 from statistics import fmean
 
 from tokenizers import Tokenizer
@@ -9,7 +8,7 @@ from tokenizers import Tokenizer
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.threads import OPENING_PARTS
 from threadsift.model.inputs import Unit
-from threadsift.model.language import foreign_language, knows_word, language_codes
+from threadsift.model.language import language_codes, language_of
 from threadsift.training.recipes import MULTILINGUAL_ENCODER
 
 # Everyday words that English has not borrowed. A vocabulary that was made for the language has most of them whole;
@@ -92,10 +91,10 @@ def can_read(tokenizer: Tokenizer, language: str) -> bool:
     return fmean(_is_whole(tokenizer, word) for word in _EVERYDAY_WORDS[language].split()) > _LEAST_SHARE_WHOLE
 
 
-def language_outside(units: Sequence[Unit], languages: Collection[str], tokenizer: Tokenizer) -> str | None:
+def language_outside(units: Sequence[Unit], languages: Collection[str]) -> str | None:
     """The language for which a model that knows `languages` would abstain on the thread, if any."""
     opening = [unit.segment for unit in units if unit.part in OPENING_PARTS and not unit.segment.is_heading]
-    return foreign_language(opening, languages, partial(knows_word, tokenizer))
+    return None if (language := language_of(opening, languages)) in languages else language
 
 
 def _is_whole(tokenizer: Tokenizer, word: str) -> bool:

@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -13,8 +14,9 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from threadsift.model import manifest
+from threadsift.model.encoders import equal_length_batches
 from threadsift.model.inputs import FEATURE_COUNT, MOST_TOKENS, Tokens
-from threadsift.model.runtime import Runtime, Scores, equal_length_batches
+from threadsift.model.runtime import Runtime, Scores
 from threadsift.training.data.instances import Instance
 from threadsift.training.export.quantization import quantize
 from threadsift.training.network.multitask import Logits, Network, Reader, sentences_of
@@ -35,10 +37,7 @@ def export(
     folder: Path,
     *,
     calibration: Sequence[Tokens] | None,
-    base_encoder: str,
-    labels: dict[str, list[str]],
-    thresholds: dict[str, float],
-    languages: list[str],
+    **described: Any,
 ) -> None:
     """With sentences for `calibration`, the encoder becomes int8. The reader is a hundredth of the work."""
     network.cpu()
@@ -47,25 +46,27 @@ def export(
     encoder = to_onnx(network.encoder, {"tokens": tokens}, ["vectors"], {0: "sentences", 1: "length"})
     if calibration:
         quantize(encoder, calibration)
-    width = network.encoder.width
-    reader_inputs = {"vectors": torch.zeros(1, 3, width), "features": torch.zeros(1, 3, FEATURE_COUNT)}
-    reader = to_onnx(_Probabilities(network.reader), reader_inputs, Scores._fields, {1: "units"})
+    reader = reader_to_onnx(network.reader, network.encoder.width)
+    write_folder(folder, encoder.SerializeToString(), reader, tokenizer, **described)
 
+
+def write_folder(folder: Path, encoder: bytes, reader: bytes, tokenizer: Tokenizer, **described: Any) -> None:
+    """`described` are the manifest's fields."""
     contents = {
-        manifest.ENCODER_FILE: encoder.SerializeToString(),
-        manifest.READER_FILE: reader.SerializeToString(),
+        manifest.ENCODER_FILE: encoder,
+        manifest.READER_FILE: reader,
         manifest.TOKENIZER_FILE: tokenizer.to_str().encode(),
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
         (folder / name).write_bytes(content)
-    manifest.Manifest(
-        id="threadsift-" + hashlib.sha256(b"".join(contents.values())).hexdigest()[:10],
-        base_encoder=base_encoder,
-        labels=labels,
-        thresholds=thresholds,
-        languages=languages,
-    ).save(folder)
+    identifier = "threadsift-" + hashlib.sha256(b"".join(contents.values())).hexdigest()[:10]
+    manifest.Manifest(id=identifier, **described).save(folder)
+
+
+def reader_to_onnx(reader: Reader, width: int) -> bytes:
+    inputs = {"vectors": torch.zeros(1, 3, width), "features": torch.zeros(1, 3, FEATURE_COUNT)}
+    return to_onnx(_Probabilities(reader), inputs, Scores._fields, {1: "units"}).SerializeToString()
 
 
 def agreement(folder: Path, instances: Sequence[Instance], expected: Logits) -> dict[str, float]:
@@ -73,7 +74,7 @@ def agreement(folder: Path, instances: Sequence[Instance], expected: Logits) -> 
     runtime = Runtime(folder)
     vectors = {}
     for batch in equal_length_batches(sentences_of(instances)):
-        vectors.update(runtime.encode(batch))
+        vectors.update(runtime.encoder.encode(batch))
     scores = [
         runtime.read(np.stack([vectors[tokens] for tokens in one.tokens]), one.features, one.opening_features)
         for one in instances

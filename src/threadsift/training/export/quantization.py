@@ -14,8 +14,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
+from threadsift.model.encoders import equal_length_batches
 from threadsift.model.inputs import Floats, Tokens
-from threadsift.model.runtime import equal_length_batches
 
 _LARGEST_WEIGHT = 63
 _FEWEST_ROWS_IN_VOCABULARY = 1000

@@ -1,7 +1,6 @@
 """Writes the model folder for a training set: decides its threshold, and whether int8 will do."""
 
 import random
-import shutil
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import NamedTuple, TypeVar
 
 from threadsift.core.labels import Kind
 from threadsift.model.inputs import opening_length
+from threadsift.model.language import ENGLISH
 from threadsift.model.manifest import BUNDLED_FOLDER, ENCODER_FILE, Manifest
-from threadsift.training.export.folder import agreement, export
+from threadsift.training.export.folder import agreement, export, reader_to_onnx, write_folder
 from threadsift.training.fit import validation
 from threadsift.training.network.multitask import Network, sentences_of
 from threadsift.training.recipes import Recipe
@@ -64,24 +64,23 @@ def save(training_set: TrainingSet, network: Network, recipe: Recipe, folder: Pa
 def save_adapted(training_set: TrainingSet, network: Network, recipe: Recipe, folder: Path) -> None:
     """The new reader over the bundled encoder. It still gives every label."""
     bundled = Manifest.load(BUNDLED_FOLDER)
-    thresholds = dict(bundled.thresholds)
+    thresholds = {"confident_request": bundled.thresholds["confident_request"]}
     judged = [example for example in training_set.held_back if example.kind and opening_length(example.units)]
     if judged and training_set.labels(recipe)["kind"]:
         logits = validation.predict(network, training_set.trainer.instances(judged)).kind
         scores = logits.softmax(dim=1)[:, list(Kind).index(Kind.FEATURE)].tolist()
         requests = [example.kind == Kind.FEATURE for example in judged]
         thresholds["confident_request"] = safe_threshold(thresholds["confident_request"], scores, requests)
-    export(
-        network,
-        training_set.trainer.tokenizer,
+    write_folder(
         folder,
-        calibration=None,
+        (BUNDLED_FOLDER / ENCODER_FILE).read_bytes(),
+        reader_to_onnx(network.reader, network.encoder.width),
+        training_set.trainer.tokenizer,
         base_encoder=bundled.base_encoder,
         labels=bundled.labels,
         thresholds=thresholds,
-        languages=bundled.languages,
+        languages=[ENGLISH],  # the others are the bundled multilingual encoder's, for as long as it matches this one
     )
-    shutil.copyfile(BUNDLED_FOLDER / ENCODER_FILE, folder / ENCODER_FILE)  # the same weights, in int8
 
 
 def safe_threshold(usual: float, scores: Sequence[float], is_request: Sequence[bool]) -> float:

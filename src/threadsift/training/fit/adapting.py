@@ -18,9 +18,8 @@ from torch.nn import functional
 from threadsift.core.labels import Kind
 from threadsift.core.threads import Thread
 from threadsift.model.cores import default_jobs
+from threadsift.model.encoders import WIDTH, equal_length_batches, sentence_encoder
 from threadsift.model.inputs import Tokens
-from threadsift.model.manifest import BUNDLED_FOLDER
-from threadsift.model.runtime import Runtime, equal_length_batches
 from threadsift.training.data.examples import Example, to_examples
 from threadsift.training.data.instances import Instance, epoch_batches
 from threadsift.training.data.stand_in_posts import made_up_posts, passages_as_posts
@@ -29,10 +28,10 @@ from threadsift.training.fit.calibration import calibrate
 from threadsift.training.fit.checkpoints import Checkpoint
 from threadsift.training.fit.fitting import Schedule, fit
 from threadsift.training.fit.trainers import Trainer
-from threadsift.training.network.encoders import FrozenEncoder
+from threadsift.training.network.encoders import SentenceVectors
 from threadsift.training.network.losses import cross_entropies, targets_of
 from threadsift.training.network.multitask import Logits, Network, sentences_of
-from threadsift.training.network.restoring import load_network
+from threadsift.training.network.restoring import load_reader
 from threadsift.training.recipes import Recipe
 
 _UNITS_READ = 30  # of each thread, labelled or not
@@ -54,11 +53,9 @@ _SOFTENING = 2.0
 
 class AdaptingTrainer(Trainer):
     def __init__(self) -> None:
-        runtime, restored = Runtime(BUNDLED_FOLDER), load_network()
-        self.tokenizer = runtime.tokenizer
-        self.manifest = runtime.manifest
-        self._encoder = _BundledEncoder(restored, runtime)
-        self._teacher = restored.reader.requires_grad_(False)
+        self.tokenizer = sentence_encoder(is_english=True).tokenizer
+        self._encoder = _BundledEncoder()
+        self._teacher = load_reader().requires_grad_(False)
 
     def examples(self, threads: Sequence[Thread]) -> list[Example]:
         return to_examples(threads, least_units=_UNITS_READ)
@@ -90,8 +87,7 @@ class AdaptingTrainer(Trainer):
 
         fit(network, deal, Schedule(epochs=recipe.epochs, reader_rate=recipe.rate, seed=recipe.seed), loss=loss)
         if judged := self.instances(held_back):
-            # A few threads can show overconfidence, but not rule it out.
-            calibrate(network, judged, may_sharpen=False)
+            calibrate(network, judged)
         return network
 
     def _course(self, examples: Sequence[Example], seed: int) -> list[Example]:
@@ -121,17 +117,19 @@ class AdaptingTrainer(Trainer):
         return [posts[index] for top in best for index in top.indices[top.values > _LEAST_PASSAGE_SCORE].tolist()]
 
 
-class _BundledEncoder(FrozenEncoder):
+class _BundledEncoder(SentenceVectors):
     """Gives the int8 encoder's own vectors, which are what the new reader will be given in use."""
 
-    def __init__(self, restored: Network, runtime: Runtime) -> None:
-        super().__init__(restored.encoder.transformer)
-        self._runtime = runtime
+    width = WIDTH
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.vectors: dict[Tokens, Tensor] = {}
 
     def encode(self, sentences: Sequence[Tokens]) -> Tensor:
         if unseen := [tokens for tokens in sentences if tokens not in self.vectors]:
             with ThreadPoolExecutor(default_jobs()) as pool:
-                for found in pool.map(self._runtime.encode, equal_length_batches(unseen)):
+                for found in pool.map(sentence_encoder(is_english=True).encode, equal_length_batches(unseen)):
                     self.vectors.update({tokens: torch.tensor(vector) for tokens, vector in found.items()})
         return torch.stack([self.vectors[tokens] for tokens in sentences])
 

@@ -24,10 +24,23 @@ _SENTENCES_PER_PASS = 256
 _SHORTEST_SHARE_IN_GROUP = 0.85
 
 
-class SentenceEncoder(nn.Module):
+class SentenceVectors(nn.Module):
+    """What a reader needs of an encoder."""
+
+    width: int
+
+    @property
+    def device(self) -> torch.device:
+        return torch.device("cpu")
+
+    def encode(self, sentences: Sequence[Tokens]) -> Tensor:
+        raise NotImplementedError
+
+
+class SentenceEncoder(SentenceVectors):
     def __init__(self, transformer: PreTrainedModel) -> None:
         super().__init__()
-        self.transformer = transformer
+        self.transformer, self.width = transformer, int(transformer.config.hidden_size)
         # Words that training never meets would be left behind by those that it moves.
         transformer.get_input_embeddings().requires_grad_(False)
         # On a CPU, dropout and fused attention's backward pass would each take a third of the time.
@@ -37,8 +50,8 @@ class SentenceEncoder(nn.Module):
                 module.p = 0.0
 
     @property
-    def width(self) -> int:
-        return int(self.transformer.config.hidden_size)
+    def device(self) -> torch.device:
+        return self.transformer.device
 
     def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
         states: Tensor = self.transformer(input_ids=tokens, attention_mask=mask).last_hidden_state

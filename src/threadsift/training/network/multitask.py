@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_se
 from threadsift.core.labels import InfoType, Kind, Role
 from threadsift.model.inputs import FEATURE_COUNT, Tokens
 from threadsift.training.data.instances import Instance
-from threadsift.training.network.encoders import SentenceEncoder
+from threadsift.training.network.encoders import SentenceVectors
 
 
 class Logits(NamedTuple):
@@ -81,14 +81,14 @@ class ThreadReader(Reader):
 
 
 class Network(nn.Module):
-    def __init__(self, encoder: SentenceEncoder, reader: Reader) -> None:
+    def __init__(self, encoder: SentenceVectors, reader: Reader) -> None:
         super().__init__()
         self.encoder = encoder
         self.reader = reader.to(self.device)
 
     @property
     def device(self) -> torch.device:
-        return self.encoder.transformer.device
+        return self.encoder.device
 
     def forward(self, batch: Sequence[Instance]) -> Logits:
         return self.reader.read(self.encoder.encode(sentences_of(batch)), batch)
