@@ -13,7 +13,7 @@ RESULTS = Path(__file__).parent / "results"
 
 def parser_for(description: str | None, *, cached: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as docs/training.md says")
+    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as recipes/README.md says")
     if cached:
         parser.add_argument("--cache", type=Path, help="a folder to keep analyses in; empty it when the model changes")
     return parser

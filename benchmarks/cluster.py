@@ -123,7 +123,7 @@ def measure(records: list[bytes], work: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as docs/training.md says")
+    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as recipes/README.md says")
     parser.add_argument("--threads", type=int, metavar="N", help="only the first N (1,000 or more), to try it out")
     options = parser.parse_args()
     if not (source := options.data / "corpus" / "issues-test.jsonl.gz").is_file():

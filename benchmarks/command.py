@@ -16,7 +16,7 @@ THREADSIFT = str(Path(sys.executable).with_name("threadsift"))
 
 def data_folder(description: str | None) -> Path:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as docs/training.md says")
+    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as recipes/README.md says")
     data: Path = parser.parse_args().data
     if not (data / "corpus").is_dir():
         parser.error(f"{data} has no corpus/ folder")

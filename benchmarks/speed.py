@@ -115,7 +115,7 @@ def measure_speeds(threads: Sequence[Thread], whole: Run) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as docs/training.md says")
+    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as recipes/README.md says")
     parser.add_argument("--every", type=int, metavar="N", help="only every Nth thread, to try the benchmark out")
     options = parser.parse_args()
     if not (source := options.data / "corpus" / "issues-test.jsonl.gz").is_file():

@@ -126,7 +126,7 @@ def closed_shares(records: Iterable[Record]) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as docs/training.md says")
+    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as recipes/README.md says")
     everything = list(labelled_records(parser.parse_args().data))
     records = [record for record in everything if is_held_back(record["project"])]
     chosen, cases = choose(records, list(analyses_of(records)))

@@ -20,11 +20,14 @@ def registers():
     return found
 
 
-@pytest.mark.parametrize(("register", "cases"), registers().items(), ids=registers())
-def test_nine_in_ten_of_each_register_get_their_kind(analyzer, register, cases):
-    analyses = analyzer.analyze([thread for _, thread in cases])
-    wrong = [(thread, ours.kind) for (kind, thread), ours in zip(cases, analyses, strict=True) if ours.kind != kind]
-    assert len(wrong) <= max(1, len(cases) / 10), wrong
+def test_each_register_is_read(analyzer):
+    wrong, counts = {}, {}
+    for register, cases in registers().items():
+        judged = zip(cases, analyzer.analyze([thread for _, thread in cases]), strict=True)
+        wrong[register] = [(thread, ours.kind) for (kind, thread), ours in judged if ours.kind != kind]
+        counts[register] = len(cases)
+    assert all(len(wrong[register]) <= count / 5 for register, count in counts.items()), wrong
+    assert sum(map(len, wrong.values())) <= sum(counts.values()) / 20, wrong
 
 
 @pytest.mark.parametrize(
