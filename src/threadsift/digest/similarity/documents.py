@@ -48,7 +48,7 @@ def document_of(member: Member, is_title_shared: bool = False) -> Document:
         _cut(subject, _LONGEST_SUBJECT),
         _cut(ask or subject, _LONGEST_SUBJECT),
         _cut(opening, _LONGEST_OPENING),
-        getattr(entry.thread, "language", None),
+        entry.thread.language,
         member.post.author,
     )
 

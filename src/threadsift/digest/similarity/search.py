@@ -153,7 +153,7 @@ def _quote(member: Member, meaning: Floats, encode: Encode) -> str:
     texts = [line.text for line in member.lines()[:_MOST_SENTENCES_TRIED]]
     if member.ask or len(texts) < 2:
         return texts[0] if texts and not member.ask else member.title
-    languages = [getattr(member.entry.thread, "language", None)] * len(texts)
+    languages = [member.entry.thread.language] * len(texts)
     return texts[int((encode([text[:_LONGEST_SENTENCE_TRIED] for text in texts], languages) @ meaning).argmax())]
 
 

@@ -19,7 +19,7 @@ _UNSEEN = 20  # as if this many unrelated texts stood beside them, since the mea
 
 
 def encoder(jobs: int | None) -> Encode:
-    return lambda texts, languages: meanings_of(texts, jobs)
+    return lambda texts, languages: meanings_of(texts, jobs, languages)
 
 
 def unit(vectors: Floats) -> Floats:
