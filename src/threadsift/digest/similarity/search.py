@@ -22,6 +22,8 @@ from threadsift.digest.similarity.vectors import Encode, Places, encoder, greate
 from threadsift.digest.similarity.weights import bundled_weights
 from threadsift.digest.similarity.words import stem, words_of
 from threadsift.model.inputs import Floats, read_units
+from threadsift.model.language import language_of
+from threadsift.model.manifest import bundled_manifest
 
 _LEAST_SCORE, _LEAST_MEANING = 0.2, 0.4
 _SURELY_ABOUT = 0.65
@@ -110,9 +112,12 @@ def members_about(subject: str, members: Sequence[Member], encode: Encode) -> se
 
 def unjudged(thread: Thread) -> Member:
     """Its opening post in sentences, which is all that an index needs, with no model run."""
-    units = (unit for unit in read_units(replace(thread, comments=())) if not unit.segment.is_heading)
+    units = [unit for unit in read_units(replace(thread, comments=())) if not unit.segment.is_heading]
     sentences = (Sentence(part=u.part, start=u.segment.start, end=u.segment.end, text=u.segment.text) for u in units)
-    analysis = Analysis(id=thread.id, title=thread.title, body=thread.body, sentences=tuple(sentences), model="")
+    language = language_of([unit.segment for unit in units], bundled_manifest().languages)
+    analysis = Analysis(
+        id=thread.id, title=thread.title, body=thread.body, sentences=tuple(sentences), model="", language=language
+    )
     return Member.of(Entry.of(analysis))
 
 
