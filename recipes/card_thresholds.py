@@ -49,7 +49,14 @@ _SEARCHES: dict[str, tuple[Measure, Callable[[Counts], float], list[float]]] = {
 
 def labelled_records(data: Path) -> Iterator[Record]:
     files = dict.fromkeys(row["file"] for name in ("cards", "reviews") for row in labelled.read_labels(name))
-    return (record for file in files for record in labelled.with_labels(data, file) if "card" in record)
+    return filter(_is_usable, (record for file in files for record in labelled.with_labels(data, file)))
+
+
+def _is_usable(record: Record) -> bool:
+    """English, and whole: the copy of a thread with labelled sentences can lack comments that its card cites."""
+    parts = (part for part, _, _ in record.get("card", {}).get("seen", ()))
+    is_whole = all(part in ("title", 0) or part <= len(record.get("comments") or ()) for part in parts)
+    return "card" in record and is_whole and record.get("language", "en") == "en" and not record.get("non_latin")
 
 
 def analyses_of(records: Sequence[Record]) -> Iterator[Analysis]:
