@@ -1,129 +1,154 @@
-"""Times the whole `analyze` command on `issues-test`, beside slower and faster ways to do its work, and at scale."""
+"""Times every door, on a small tracker and a large one, beside BERTopic and roberta-base, and at 50,000 threads."""
 
-import argparse
+import compileall
 import json
-import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.command import THREADSIFT
-from threadsift import Thread, read
-from threadsift.core.records import to_record
+import threadsift
+from benchmarks.analyzed import parser_for
+from benchmarks.browser import chromium, show
+from benchmarks.grouping_scale import one_project
+from benchmarks.speed_bench import Bench, ToolCall
+from tests.standins import WritableGitHub
+from threadsift import Post, Thread, read
 from threadsift.model.cores import default_jobs
+from threadsift.reports.formats import FORMATS
 
-# The pipeline would need half an hour for all the sentences.
-SENTENCES_FOR_PIPELINE = 1000
-THREADS_FOR_PYTORCH = 300
-MOST_COMMENTS = 5000
-COLD_STARTS = 3
-LOAD_PIPELINE = "from benchmarks.speed_pipeline import load_pipeline; load_pipeline()"
-
-
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    megabytes: float
-    output: Path
-
-    def sentences(self) -> list[str]:
-        with self.output.open() as lines:
-            return [sentence["text"] for line in lines for sentence in json.loads(line)["sentences"]]
+SMALL, LARGE = "tracker/bitcoin-gui.jsonl.gz", "trackers/neovim.jsonl.gz"
+MOST_THREADS, SENTENCES_FOR_ROBERTA = 50_000, 500
+QUERIES = ["Add a dark theme", "Crash when the window is resized", "Remember my settings between sessions"]
+SEARCHES: list[ToolCall] = [("search", {"text": f"Please: {query}"}) for query in QUERIES]
 
 
-def timed(command: Sequence[str | Path], output: Path) -> Run:
-    """From start to exit."""
-    with output.open("wb") as results, tempfile.TemporaryFile("w+") as messages:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=results, stderr=messages)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            messages.seek(0)
-            sys.exit(messages.read() or f"{command[0]} ended with status {process.returncode}.")
-    return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output)
+def report(name: str, seconds: float, against: str = "", target: object = "") -> None:
+    print(f"| {name} | {seconds:.{1 if seconds >= 10 else 2 if seconds >= 0.1 else 3}f} s | {against} | {target} |")
 
 
-def analyzed(threads: Sequence[Thread], source: Path) -> Run:
-    with source.open("w") as file:
-        file.writelines(json.dumps(to_record(thread)) + "\n" for thread in threads)
-    return timed([THREADSIFT, "analyze", source], source.with_suffix(".out"))
+def times(ours: float, theirs: float, whose: str) -> str:
+    return f"{theirs / ours:.1f} times as fast as {whose}"
 
 
-def report(name: str, figure: str, target: str = "") -> None:
-    print(f"| {name} | {figure} | {target} |", flush=True)
+def with_changes(threads: Sequence[Thread], turn: int) -> list[Thread]:
+    """One in a hundred has a new word in its title, and a new comment."""
+    changed, comment = list(threads), Post(body="We need this too, because our team works offline.", author="ann")
+    for place in random.Random(turn).sample(range(len(threads)), max(1, len(threads) // 100)):
+        thread = threads[place]
+        changed[place] = replace(thread, title=f"{thread.title} again", comments=(*thread.comments, comment))
+    return changed
 
 
-def report_growth(name: str, small: Run, large: Run, start_up: float) -> None:
-    net = (large.seconds - start_up) / (small.seconds - start_up)
-    times = f"{large.seconds / small.seconds:.1f} times ({net:.1f} without start-up)"
-    report(name, f"{small.seconds:.1f} s to {large.seconds:.1f} s: {times}", "at most 11")
+def measure_file(bench: Bench, threads: list[Thread]) -> float:
+    """Gives the time of the first digest."""
+    source, some = bench.file(threads), threads[len(threads) // 2].id
+    first = bench.command("digest", source).seconds
+    report(f"**First `digest` of {len(threads):,} threads**", first)
+
+    def again(name: str, seconds: float, target: object = "") -> None:
+        report(name, seconds, times(seconds, first, "the first"), target)
+
+    again("The first `search` after it", bench.command("search", "Export to a file", source).seconds, 20)
+    again("`search`", bench.median(["search", query, source] for query in QUERIES), 20)
+    again("`show`", bench.median([["show", source, some]] * 3), 20)
+    changes = (["digest", bench.file(threads := with_changes(threads, turn))] for turn in range(3))
+    again("`digest`, 1% changed", bench.median(changes), 10)
+    for name in FORMATS:
+        again(f"`digest -o .{name}`", bench.command("digest", source, "-o", bench.folder / f"digest.{name}").seconds)
+    again("`review`'s first question", bench.command("review", source, "--decisions", bench.folder / "none").seconds)
+    script = "import sys, threadsift; threadsift.sift(sys.argv[1])"
+    again("`sift` in Python", bench.process(sys.executable, "-c", script, source).seconds)
+
+    calls: list[ToolCall] = [("overview", {}), SEARCHES[0], ("overview", {}), SEARCHES[1], ("requests", {})]
+    calls += [("thread", {"id": some}), ("likely_same", {}), ("mark", {"kind": "request", "a": some}), ("requests", {})]
+    notes = {0: ", with start-up", 1: ", the first", len(calls) - 1: ", after the mark"}
+    for place, seconds in enumerate(bench.tool_calls(source, calls)):
+        report(f"MCP `{calls[place][0]}`{notes.get(place, '')}", seconds)
+    with chromium() as browser:
+        page, started = browser.new_page(), time.perf_counter()
+        show(page, bench.folder / "digest.html")
+        report("Opening the page", time.perf_counter() - started)
+    return first
 
 
-def measure_commands(threads: Sequence[Thread], folder: Path) -> Run:
-    """The rows that take a fresh process. Gives the run on all the threads."""
-    ours = statistics.median(analyzed(threads[:1], folder / "one.jsonl").seconds for _ in range(COLD_STARTS))
-    loading = [sys.executable, "-c", LOAD_PIPELINE]
-    theirs = statistics.median(timed(loading, folder / "loading").seconds for _ in range(COLD_STARTS))
-    report(
-        "One issue from a cold start, against loading the pipeline",
-        f"{ours:.2f} s against {theirs:.1f} s: {theirs / ours:.1f} times as fast",
-        "5",
-    )
-
-    tenth, whole = analyzed(threads[::10], folder / "tenth.jsonl"), analyzed(threads, folder / "all.jsonl")
-    report_growth(f"From {len(threads[::10]):,} threads to {len(threads):,}", tenth, whole, ours)
-    memory = f"{tenth.megabytes:.0f} MB to {whole.megabytes:.0f} MB: {whole.megabytes / tenth.megabytes:.2f} times"
-    report("Peak memory of those runs", memory, "under 600 MB; at most 1.3")
-
-    comments = tuple(islice((comment for thread in threads for comment in thread.comments), MOST_COMMENTS))
-    short, long = (
-        analyzed([Thread(id="1", title="Export notes as PDF", comments=comments[::step])], folder / f"{step}.jsonl")
-        for step in (10, 1)
-    )
-    report_growth(f"One thread, from {len(comments[::10]):,} comments to {len(comments):,}", short, long, ours)
-    report("Peak memory of the longer thread", f"{long.megabytes:.0f} MB", "under 600 MB")
-    return whole
+def small(data: Path, folder: Path) -> None:
+    measure_file(Bench(folder), list(read(data / SMALL)))
 
 
-def measure_speeds(threads: Sequence[Thread], whole: Run) -> None:
-    # Only now: a child process starts with its parent's peak memory.
-    from benchmarks.speed_networks import bare_encoder_seconds, pytorch_speed
-    from benchmarks.speed_pipeline import pipeline_speed
+def large(data: Path, folder: Path) -> None:
+    first = measure_file(bench := Bench(folder), threads := list(read(data / LARGE)))
+    theirs = bench.peer("bertopic", [f"{thread.title or ''}\n{thread.body or ''}" for thread in threads]).seconds
+    report("BERTopic on the opening posts", theirs, f"the first `digest` is {times(first, theirs, 'that')}", 6)
 
-    sentences, draw = whole.sentences(), random.Random(0)
-    ours = len(sentences) / whole.seconds
-    report(f"`analyze` on {len(sentences):,} sentences", f"{ours:,.0f} a second")
 
-    for name, seconds in bare_encoder_seconds(threads, default_jobs()).items():
-        figure = f"{len(sentences) / seconds:,.0f} a second: `analyze` has {seconds / whole.seconds:.0%} of that"
-        report(f"The bare encoder, {name}", figure, "80%")
+def tracker(data: Path, folder: Path) -> None:
+    """A stand-in for GitHub, on loopback, with the large tracker's texts."""
+    with WritableGitHub() as github:
+        for thread in read(data / LARGE):
+            issue = github.open(thread.title, thread.body, author=thread.author or "ann", is_closed=thread.is_closed)
+            for comment in thread.comments:
+                github.comment(issue.number, comment.body or "", author=comment.author or "bob")
+        bench = Bench(folder, github.environment(github.token) | {"GH_TOKEN": "", "no_proxy": "127.0.0.1"})
+        first = bench.command("digest", github.source).seconds
+        report("**First `digest` of a live tracker**", first, f"{len(github.requests)} requests")
+        github.requests.clear()
+        for number in random.Random(0).sample(list(github.issues), len(github.issues) // 100):
+            github.comment(number, "We need this too, because our team works offline.")
+        second = bench.command("digest", github.source).seconds
+        report("1% changed", second, f"{times(second, first, 'the first')}; {len(github.requests)} requests", 10)
+        for name in "The first `triage` of a new issue", "`triage` of another":
+            number = github.open(f"Export {len(github.issues)} notes as PDF", "Please add this, since I print.").number
+            report(name, bench.command("triage", github.source, "--issue", number).seconds)
 
-    theirs = pytorch_speed(draw.sample(threads, min(THREADS_FOR_PYTORCH, len(threads))), default_jobs())
-    report("Our network in plain PyTorch", f"{theirs:,.0f} a second: `analyze` is {ours / theirs:.1f} times as fast")
-    theirs = pipeline_speed(draw.sample(sentences, min(SENTENCES_FOR_PIPELINE, len(threads))), default_jobs())
-    report("roberta-base in a pipeline", f"{theirs:.1f} a second: `analyze` is {ours / theirs:.1f} times as fast", "60")
+
+def sentences(data: Path, folder: Path) -> None:
+    bench, source = Bench(folder), data / "corpus" / "issues-test.jsonl.gz"
+    report("`analyze` of one issue", bench.median([["analyze", "--no-cache", bench.file(islice(read(source), 1))]] * 3))
+    seconds = bench.command("analyze", bench.file(read(source))).seconds
+    with bench.output.open() as lines:
+        texts = [sentence["text"] for line in lines for sentence in json.loads(line)["sentences"]]
+    bench.peer("roberta", random.Random(0).sample(texts, SENTENCES_FOR_ROBERTA))
+    ours, theirs = len(texts) / seconds, float(bench.output.read_text())
+    against = f"{ours:,.0f} a second: {ours / theirs:.1f} times roberta-base's {theirs:.1f}"
+    report(f"**`analyze` of {len(texts):,} sentences**", seconds, against, 80)
+
+
+def scale(data: Path, folder: Path) -> None:
+    folder.mkdir()
+    tenth, whole = Bench(folder / "tenth"), Bench(folder / "whole")
+    few = tenth.command("digest", tenth.file(islice(one_project(data), 0, MOST_THREADS, 10)))
+    many = whole.command("digest", source := whole.file(islice(one_project(data), MOST_THREADS)))
+    growth = f"{many.seconds / few.seconds:.1f} times 5,000's {few.seconds:.1f} s; {many.megabytes:,.0f} MB"
+    report(f"**First `digest` of {MOST_THREADS:,} threads**", many.seconds, growth, "11; 1 GB")
+    command = whole.command("search", QUERIES[0], source).seconds
+    report("`search` on them", command, times(command, many.seconds, "the first"), 20)
+    served = statistics.median(whole.tool_calls(source, [("search", {"text": "Export to a file"}), *SEARCHES])[1:])
+    report("MCP `search` on them", served, times(served, command, "the command"), 20)
+
+
+PARTS: dict[str, Callable[[Path, Path], None]] = {
+    part.__name__: part for part in (scale, small, large, tracker, sentences)
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the data folder, laid out as recipes/README.md says")
-    parser.add_argument("--every", type=int, metavar="N", help="only every Nth thread, to try the benchmark out")
+    parser = parser_for(__doc__, cached=False)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), help=f"of {', '.join(PARTS)}")
     options = parser.parse_args()
-    if not (source := options.data / "corpus" / "issues-test.jsonl.gz").is_file():
-        parser.error(f"{source} is missing")
-    threads = list(islice(read(source), 0, None, options.every))
-    print(f"| Cores: {default_jobs()} | Measured | Target |\n|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        measure_speeds(threads, measure_commands(threads, Path(folder)))
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}")
+    compileall.compile_dir(Path(threadsift.__file__).parent, quiet=1)  # as pip does
+    sys.stdout.reconfigure(line_buffering=True)
+    print(f"| Cores: {default_jobs()} | Time | Ratio | Target |\n|---|---|---|---|")
+    for name in options.parts:  # `scale` is the first, since a child's peak memory starts from its parent's
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[name](options.data, Path(folder) / name)
 
 
 if __name__ == "__main__":

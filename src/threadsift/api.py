@@ -1,12 +1,16 @@
 """The calls that Python users and the commands go through. Each takes its command's options as keywords.
 
 All take those of `SourceOptions`: `state`, `since`, `limit`, `refresh`, `offline`, `title_column`, `body_column`,
-`columns`, `date_order`, `encoding` and `include_private`. Messages go to the logger "threadsift", or to a `watcher`.
+`columns`, `date_order`, `encoding`, `include_private` and `cache`.
+Messages go to the logger "threadsift", or to a `watcher`.
 A call imports what only it needs, so that none waits for another's libraries.
 """
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import replace
 from datetime import timedelta
 from itertools import tee
@@ -16,12 +20,17 @@ from typing import TYPE_CHECKING, Any, Unpack
 from threadsift.core.corrections import has_labels, with_corrections
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.extras import needing_extra
+from threadsift.core.memory import Memory, memory_in_use, remembering_in
+from threadsift.core.progress import counted_by
 from threadsift.core.records import to_record
 from threadsift.core.threads import Analysis, Thread
 from threadsift.marking.file import append_marks, decisions_path, read_marks
 from threadsift.model.analyzer import Analyzer
+from threadsift.model.meaning import VECTOR_BYTES, meanings_of
 from threadsift.sources import Tally, Watcher
 from threadsift.sources.inputs import Inputs, Source, SourceOptions, period_meant
+from threadsift.store.cache import cache_if
+from threadsift.store.shipped import Received
 
 if TYPE_CHECKING:
     from threadsift.core.marks import Mark, Marks
@@ -33,6 +42,8 @@ if TYPE_CHECKING:
     from threadsift.training.results import TrainedModel, Tuned
 
 Folder = str | os.PathLike[str]
+
+_JUDGING = "Reading threads"
 
 
 def sift(
@@ -79,7 +90,8 @@ def sift(
         since=since.isoformat(timespec="minutes").removesuffix("T00:00+00:00") if since else None,
         limit=inputs.limit,
     )
-    return Digest.of(filtered(digest, filters, jobs), sources)
+    with _working_on(inputs):
+        return Digest.of(filtered(digest, filters, jobs), sources)
 
 
 def search(
@@ -98,8 +110,13 @@ def search(
 
     check_search(text, top)
     obeying = Obeying(read_marks(decisions_path(decisions)))
-    entries, _ = entries_of(_analyses(Inputs(sources, **options), Analyzer(model, jobs=jobs), keep_analyzed=True))
-    return Searcher(jobs).search(text, obeying.entries(entries), top)
+    inputs, analyzer = Inputs(sources, **options), Analyzer(model, jobs=jobs)
+    with _working_on(inputs), ThreadPoolExecutor(1) as aside:
+        if analyzer.jobs > 1:  # what the text needs, the language identifier above all, loads while the source is read
+            aside.submit(copy_context().run, meanings_of, [text], 1)
+        entries, _ = entries_of(_analyses(inputs, analyzer, keep_analyzed=True))
+        (searcher := Searcher(jobs)).prepare(entries := obeying.entries(entries))
+    return searcher.search(text, entries, top)
 
 
 def show(
@@ -115,8 +132,8 @@ def show(
     from threadsift.digest import Entry
 
     marks = read_marks(decisions_path(decisions))
-    threads = Inputs([source], **options).named(thread_id)
-    analyses = Analyzer(model, jobs=jobs).analyze(threads, keep_analyzed=True)
+    threads = (inputs := Inputs([source], **options)).named(thread_id)
+    analyses = Analyzer(model, jobs=jobs).judge(threads, cache_if(inputs.cache), keep_analyzed=True)
     return [Entry.of(marks.obeyed(analysis)) for analysis in analyses]
 
 
@@ -156,9 +173,8 @@ def digest_of(threads: Iterable[Thread], analyzer: Analyzer, maintainers: Iterab
     """As `sift`, for a caller that syncs the threads by itself and keeps its model loaded."""
     from threadsift.digest import make_digest
     from threadsift.reports.presented import Digest
-    from threadsift.store.analyses import analyze_with_store
 
-    analyses = analyze_with_store(analyzer, threads, keep_analyzed=False)
+    analyses = analyzer.judge(threads, memory_in_use(), keep_analyzed=False)
     return Digest.of(make_digest(analyses, maintainers, analyzer.jobs, marks=marks), ())
 
 
@@ -171,7 +187,7 @@ def analyze_to_records(
     tally: Tally | None = None,
     **options: Unpack[SourceOptions],
 ) -> Iterator[dict[str, Any]]:
-    """Each thread judged afresh, in the thread format. With `similar`, each names that many of its nearest others."""
+    """Each thread judged anew, in the thread format. With `similar`, each names that many of its nearest others."""
     analyses = _analyses(Inputs(sources, **options), Analyzer(model, jobs=jobs), keep_analyzed=False, tally=tally)
     if not similar:
         return map(to_record, analyses)
@@ -198,7 +214,7 @@ def evaluate(
     evidence, kinds = Evidence(), labelling.kind_map()
     threads = (evidence.weigh(thread, kinds, Predictions.REVIEWED) for thread in inputs.threads(labels_first=True))
     right, shown = tee(filter(has_labels, threads))
-    judged = zip(right, inputs.watcher.counting(analyzer.analyze(shown)), strict=True)
+    judged = zip(right, inputs.watcher.counting(analyzer.analyze(shown), _JUDGING, lambda: None), strict=True)
     confusions = scores.evaluate(judged, analyzer.labels)
     tell(evidence, labelling, Predictions.REVIEWED, inputs.watcher.say)
     tasks = [task for task, labels in analyzer.labels.items() if labels]
@@ -288,7 +304,7 @@ def _builder(
     *,
     once: bool,
 ) -> "Callable[[Marks], results.Digest]":
-    """Unless it is called only `once`, the analyses are held, which takes more memory than their digest."""
+    """Unless it is called only `once`, the analyses are held: those from an analyzed file take much memory."""
     from threadsift.digest import make_digest
     from threadsift.digest.cards.demand import strangers
     from threadsift.digest.similarity.search import Searcher
@@ -297,12 +313,15 @@ def _builder(
     stream, say = _analyses(inputs, analyzer, keep_analyzed=True, tally=tally), inputs.watcher.say
     corrected = (with_corrections(each, tally.outdated.pop((each.project, each.id), None), say) for each in stream)
     analyses = corrected if once else list(corrected)
-    searcher = Searcher(analyzer.jobs)
+    memory = Received(tally.vector_files, cache_if(inputs.cache), VECTOR_BYTES)
+    with _working_on(inputs, memory):
+        searcher = Searcher(analyzer.jobs)
 
     def build(marks: "Marks") -> "results.Digest":
-        digest = make_digest(
-            analyses, names, analyzer.jobs, one_product=one_product, period=span, marks=marks, searcher=searcher
-        )
+        with _working_on(inputs, memory):
+            digest = make_digest(
+                analyses, names, analyzer.jobs, one_product=one_product, period=span, marks=marks, searcher=searcher
+            )
         if unknown := ", ".join(strangers(names, digest.entries)):
             say(f"--maintainers: nothing here was written by {unknown}. Spell names as the source does.")
         return replace(digest, gaps=tuple(tally.gaps), votes_as_of=tally.votes_as_of)
@@ -317,10 +336,12 @@ def _listed(names: str | Iterable[str]) -> tuple[str, ...]:
 def _analyses(
     inputs: Inputs, analyzer: Analyzer, *, keep_analyzed: bool, tally: Tally | None = None
 ) -> Iterator[Analysis]:
-    """The analyses of a live source's threads are kept in the store, beside the threads."""
-    threads = inputs.threads(tally)
-    if not inputs.has_live:
-        return inputs.watcher.counting(analyzer.analyze(threads, keep_analyzed=keep_analyzed))
-    from threadsift.store.analyses import analyze_with_store
+    tally = tally or Tally()
+    analyses = analyzer.judge(inputs.threads(tally), cache_if(inputs.cache), keep_analyzed=keep_analyzed)
+    return inputs.watcher.counting(analyses, _JUDGING, lambda: inputs.limit or tally.expected_threads())
 
-    return inputs.watcher.counting(analyze_with_store(analyzer, threads, keep_analyzed=keep_analyzed))
+
+@contextmanager
+def _working_on(inputs: Inputs, memory: Memory | None = None) -> Iterator[None]:
+    with remembering_in(memory or cache_if(inputs.cache)), counted_by(inputs.watcher.counting):
+        yield

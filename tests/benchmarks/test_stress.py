@@ -197,7 +197,7 @@ def test_a_fault_in_a_reader_skips_one_record(owner, name, content, line, file_o
 def test_a_fault_in_parsing_costs_one_result(analyzer, monkeypatch, caplog):
     threads = [Thread(**cases.BEFORE), Thread(id="odd", title="I want it"), Thread(**cases.AFTER)]
     sound = list(analyzer.analyze(threads))
-    monkeypatch.setattr(analyzing, "screened_units", failing_on_the_second(analyzing.screened_units))
+    monkeypatch.setattr(analyzing, "screened", failing_on_the_second(analyzing.screened))
     first, odd, last = analyzer.analyze(threads)
     assert [first, last] == sound[::2]
     assert odd.abstained.startswith("internal error: ")
@@ -206,8 +206,8 @@ def test_a_fault_in_parsing_costs_one_result(analyzer, monkeypatch, caplog):
 
 
 def test_results_before_a_lack_of_memory_come_out(analyzer, monkeypatch):
-    screen = analyzing.screened_units
-    monkeypatch.setattr(analyzing, "screened_units", lambda t, model: screen(t, model) if t.title else bytes(2**62))
+    screen = analyzing.screened
+    monkeypatch.setattr(analyzing, "screened", lambda t, *rest: screen(t, *rest) if t.title else bytes(2**62))
     analyses = analyzer.analyze([Thread(**cases.BEFORE), Thread(id="huge")])
     assert next(analyses).kind
     with pytest.raises(MemoryError):

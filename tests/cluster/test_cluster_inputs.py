@@ -210,7 +210,7 @@ def test_parquet_made_from_csv_has_its_labels_as_text(write):
 
 @pytest.mark.parametrize("is_parquet", [False, True])
 @pytest.mark.parametrize(
-    ("place", "written"), [("sources.trackers.github.graphql.node_thread", 2), ("model.analyzer.screened_units", 3)]
+    ("place", "written"), [("sources.trackers.github.graphql.node_thread", 2), ("model.analyzer.screened", 3)]
 )
 def test_a_fault_of_ours_costs_one_thread_and_fails_the_command(
     sharded, call, write, monkeypatch, is_parquet, place, written

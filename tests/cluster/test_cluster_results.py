@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from threadsift import Analyzer
 from threadsift.cluster.places import Place
+from threadsift.model.encoders import Encoder
 from threadsift.model.manifest import BUNDLED_FOLDER, FILES
 
 
@@ -116,12 +116,15 @@ def test_digest_and_show_read_the_result_as_they_would_its_sources(sharded, call
         assert "read 12 threads" in result.stderr
 
 
-def test_digest_does_not_analyze_the_threads_again(sharded, call, write, lines, out, monkeypatch):
-    sharded(write(lines))
-    prepared, prepare = [], Analyzer._prepare
-    monkeypatch.setattr(Analyzer, "_prepare", lambda self, thread: prepared.append(thread) or prepare(self, thread))
-    assert "Offline editing" in call("digest", out).stdout
-    assert not [thread for thread in prepared if thread.url]  # lone sentences that may ask for something have none
+def test_digest_runs_no_encoder_again(sharded, call, write, lines, out, monkeypatch):
+    sharded(source := write(lines))
+    expected = call("digest", source, "--no-cache", "--format", "csv").stdout
+    with monkeypatch.context() as without_encoders:
+        without_encoders.delattr(Encoder, "encode")
+        assert call("digest", out, "--no-cache", "--format", "csv").stdout == expected
+    for vectors in (out / "_vectors").iterdir():
+        vectors.write_bytes(vectors.read_bytes()[:-100])
+    assert call("digest", out, "--format", "csv").stdout == expected
 
 
 def test_a_result_that_is_not_whole_is_refused(sharded, call, write, lines, out, tmp_path):

@@ -1,6 +1,5 @@
 """`search`, `--about` and `--similar`, which share an index."""
 
-import io
 import json
 
 import pytest
@@ -9,9 +8,7 @@ import threadsift
 from tests.made_up import thread
 from threadsift import Kind, Thread
 from threadsift.digest import Entry, Filters, filtered, make_digest, similar_threads, with_templates_marked
-from threadsift.digest.similarity.search import Catalogue
 from threadsift.digest.similarity.shortlist import Shortlist
-from threadsift.digest.similarity.vectors import encoder
 from threadsift.digest.similarity.words import words_of
 
 LOG = "```\nIndexError: cursor_block out of range in paste_image\n```"
@@ -60,14 +57,6 @@ def test_a_search_needs_a_text_and_no_threads(digest):
     assert make_digest([]).search("tabs") == []
     with pytest.raises(ValueError, match="Give some text"):
         digest.search(" ")
-
-
-def test_a_saved_index_holds_no_text_and_answers_the_same(digest):
-    file, encode = io.BytesIO(), encoder(1)
-    Catalogue.of(digest.entries, encode).save(file)
-    assert b"freezes" not in file.getvalue()
-    file.seek(0)
-    assert Catalogue.load(file).search("PDF export", digest.entries, 5, encode) == digest.search("PDF export")
 
 
 def test_a_file_that_names_no_project_is_searched(tmp_path):

@@ -87,8 +87,8 @@ def test_visible_text_has_single_spaces_and_no_marks(masked):
 def test_analyzing_a_file_imports_nothing_that_it_does_not_use(run, demo, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imported = set(re.findall(r"\| +(\w+)$", run("analyze", demo).stderr, re.MULTILINE))
-    assert "onnxencoder" in imported
-    assert not imported & {"rich", "httpx", "jinja2", "sqlite3", "torch"}
+    assert "onnxruntime" in imported
+    assert not imported & {"rich", "httpx", "jinja2", "torch"}
 
 
 def test_no_printable_character_needs_masking():

@@ -6,13 +6,14 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from tests.syncs import sync, truth
 from threadsift import Analyzer, ThreadsiftError, read
 from threadsift.store import migrations, open_store, store_path
-from threadsift.store.analyses import analyze_with_store
+from threadsift.store.cache import Cache
 
 READ = "from threadsift import read; print(sum(1 + len(t.comments) for t in read('acme/notes')))"
 
@@ -21,12 +22,16 @@ READ = "from threadsift import read; print(sum(1 + len(t.comments) for t in read
 def judged(monkeypatch):
     """The ids of the threads that the model reads."""
     ids, prepare = [], Analyzer._prepare
-    monkeypatch.setattr(Analyzer, "_prepare", lambda self, thread: ids.append(thread.id) or prepare(self, thread))
+    monkeypatch.setattr(Analyzer, "_prepare", lambda self, t, *rest: ids.append(t.id) or prepare(self, t, *rest))
     return ids
 
 
+def made(analysis):
+    return replace(analysis, sentences=tuple(analysis.sentences))
+
+
 def analyzed(analyzer, *sources):
-    return list(analyze_with_store(analyzer, read(*sources), keep_analyzed=False))
+    return list(map(made, analyzer.judge(read(*sources), Cache(), keep_analyzed=False)))
 
 
 def test_only_changed_text_is_analyzed_again(github, analyzer, judged):
@@ -42,23 +47,6 @@ def test_only_changed_text_is_analyzed_again(github, analyzer, judged):
     later = analyzed(analyzer, "zenith/pages")
     assert judged == ["3", "2"]
     assert later == list(analyzer.analyze(read("zenith/pages")))
-
-
-@pytest.mark.parametrize(
-    ("name", "value"), [("threadsift.Analyzer.model_id", "other"), ("threadsift.store.analyses.version", str.upper)]
-)
-def test_another_model_or_release_analyzes_afresh(github, analyzer, judged, monkeypatch, name, value):
-    analyzed(analyzer, "acme/notes#1")
-    monkeypatch.setattr(name, value)
-    analyzed(analyzer, "acme/notes#1")
-    assert judged == ["1", "1"]
-
-
-def test_an_internal_error_is_not_remembered(github, analyzer, monkeypatch):
-    with monkeypatch.context() as faulty:
-        faulty.setattr("threadsift.model.analyzer.screened_units", lambda *_: 1 / 0)
-        assert analyzed(analyzer, "acme/notes#1")[0].abstained.startswith("internal error")
-    assert analyzed(analyzer, "acme/notes#1")[0].kind
 
 
 def test_files_beside_a_tracker_are_not_stored(github, analyzer, jsonl):

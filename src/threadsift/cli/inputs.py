@@ -1,11 +1,14 @@
 """From a command's arguments to the keywords of the calls in `api`."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
-from threadsift.cli.streams import warn, with_progress
+from threadsift.cli.progress import Counter, sync_progress
+from threadsift.cli.streams import warn
+from threadsift.core.progress import Total
 from threadsift.sources import Watcher
 from threadsift.sources.inputs import Inputs, SourceOptions
 
@@ -15,7 +18,7 @@ _TRAINING = "output", "unlabelled", "reviewed", "validation", "preset", "encoder
 
 class Terminal(Watcher):
     def __init__(self, options: Namespace, *, counts: bool) -> None:
-        self._options, self._counts = options, counts
+        self._options, self._counter = options, Counter() if counts and sys.stderr.isatty() else None
 
     def say(self, message: str) -> None:
         warn(message)
@@ -26,12 +29,10 @@ class Terminal(Watcher):
         self._options.is_partial = True  # for the exit status
 
     def syncing(self) -> AbstractContextManager[Watcher]:
-        from threadsift.cli.sync_progress import sync_progress
-
         return sync_progress()
 
-    def counting(self, threads: Iterable[_Item]) -> Iterator[_Item]:
-        return with_progress(threads, shown=self._counts)
+    def counting(self, items: Iterable[_Item], task: str, total: Total) -> Iterator[_Item]:
+        return self._counter(items, task, total) if self._counter else iter(items)
 
 
 def keywords(options: Namespace, *names: str) -> dict[str, Any]:

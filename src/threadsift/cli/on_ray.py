@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from threadsift.cli.inputs import inputs_of
+from threadsift.cli.progress import sync_progress
 from threadsift.cli.streams import warn
-from threadsift.cli.sync_progress import sync_progress
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.extras import needing_extra
 from threadsift.core.plurals import counted

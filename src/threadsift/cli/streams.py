@@ -1,19 +1,17 @@
-"""Results to standard output; progress and errors to standard error."""
+"""Results to standard output; errors to standard error."""
 
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from threadsift.core.errors import ThreadsiftError
 from threadsift.reports.untrusted import inert
 
 if TYPE_CHECKING:
     from rich.console import Console  # imported on use: it is a tenth of the time that one issue takes
-
-_Item = TypeVar("_Item")
 
 
 @contextmanager
@@ -50,19 +48,3 @@ def plain_output() -> Iterator[None]:
 
 def warn(message: str) -> None:
     print(f"threadsift: {inert(message)}", file=sys.stderr)
-
-
-def with_progress(items: Iterable[_Item], *, shown: bool = True) -> Iterator[_Item]:
-    """Count the threads on standard error, if that is a terminal."""
-    if not (shown and sys.stderr.isatty()):
-        yield from items
-        return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
-
-    columns = SpinnerColumn(), "{task.completed:,.0f} threads", TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("", total=None)
-        for item in items:
-            progress.advance(task)
-            yield item

@@ -9,10 +9,18 @@ from pyarrow.fs import FileType
 from threadsift.cluster.places import DRAFT, Place
 from threadsift.core.errors import ThreadsiftError
 from threadsift.sources.files import HIDDEN
-from threadsift.sources.results import PLAN_FILE, PROBLEMS_FILE, RECEIPTS_FOLDER, Plan, Receipt, receipt_name
+from threadsift.sources.results import (
+    PLAN_FILE,
+    PROBLEMS_FILE,
+    RECEIPTS_FOLDER,
+    VECTORS_FOLDER,
+    Plan,
+    Receipt,
+    receipt_name,
+)
 
 _PART = re.compile(r"part-\d+-(?P<key>[0-9a-f]{24})\.jsonl")
-_RECEIPT = re.compile(rf"{RECEIPTS_FOLDER}/(?P<key>[0-9a-f]{{24}})")
+_BESIDE_A_PART = re.compile(rf"(?:{RECEIPTS_FOLDER}|{VECTORS_FOLDER})/(?P<key>[0-9a-f]{{24}})")
 _READERS = 16
 
 
@@ -46,7 +54,8 @@ def check_same_job(folder: Place, earlier: Plan, settings: dict[str, object], fi
 
 def adopt(folder: Place, plan: Plan) -> None:
     with folder.explained("written"):
-        folder.system.create_dir((folder / RECEIPTS_FOLDER).path)
+        for name in (RECEIPTS_FOLDER, VECTORS_FOLDER):
+            folder.system.create_dir((folder / name).path)
     (folder / PLAN_FILE).write([plan.to_json()])
     tidy(folder, plan)
 
@@ -55,7 +64,7 @@ def tidy(folder: Place, plan: Plan) -> None:
     """Renumbers the parts that moved in the order, and removes drafts and the results of input that has changed."""
     parts = plan.parts
     for name in folder.files():
-        ours = _PART.fullmatch(name) or _RECEIPT.fullmatch(name)
+        ours = _PART.fullmatch(name) or _BESIDE_A_PART.fullmatch(name)
         if DRAFT.fullmatch(name.rpartition("/")[2]) or (ours and ours["key"] not in parts):
             (folder / name).delete()
         elif ours and ours.re is _PART and name != parts[ours["key"]]:

@@ -1,11 +1,11 @@
 """Turns shards into parts, with one model on one core. It knows nothing of Ray."""
 
-import json
 import os
 import platform
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -16,15 +16,19 @@ from threadsift.cluster.lines import Lines, LineShard
 from threadsift.cluster.places import Place
 from threadsift.cluster.rows import Rows, RowShard
 from threadsift.cluster.shards import Shard
-from threadsift.core.errors import ThreadsiftError, is_internal_error
+from threadsift.core.errors import TEXT_FAULTS, ThreadsiftError, is_internal_error
+from threadsift.core.memory import Memory, remembering_in
 from threadsift.core.records import to_record
-from threadsift.core.threads import Thread
+from threadsift.core.threads import Analysis, Thread
+from threadsift.digest import make_digest
 from threadsift.model.analyzer import Analyzer
+from threadsift.reports.json_lines import json_line
 from threadsift.sources import Hints, Selection, Tally
 from threadsift.sources.combining import with_id
 from threadsift.sources.reading import Origin, Run
-from threadsift.sources.results import PLAN_FILE, Receipt, receipt_name
+from threadsift.sources.results import PLAN_FILE, VECTORS_FOLDER, Receipt, receipt_name
 from threadsift.sources.selection import selected
+from threadsift.store.shipped import Shipment
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,16 +83,21 @@ class Worker:
         origin = Origin(task.shard.file.name, None, task.short_name, Run(self._job.hints, tally))
         threads = map(with_id, self._threads(task.shard, origin, receipt.problems))
 
+        analyses: list[Analysis] = []
+
         def lines() -> Iterator[bytes]:
-            for analysis in self._analyzer.analyze(selected(threads, self._job.selection, tally)):
+            wanted = selected(threads, self._job.selection, tally)
+            for analysis in self._analyzer.judge(wanted, Memory(), keep_analyzed=False):
+                analyses.append(analysis)
                 receipt.threads += 1
                 receipt.comments += len(analysis.comments)
                 if is_internal_error(analysis.abstained):  # the analyzer's own warning stays in the actor's log
                     receipt.internal_errors += 1
                     tally.warnings.append(f"thread {analysis.id!r:.80} is not judged, {analysis.abstained}")
-                yield f"{json.dumps(to_record(analysis))}\n".encode()
+                yield f"{json_line(to_record(analysis))}\n".encode()
 
         (self._job.output / task.part).write(lines())
+        (self._job.output / f"{VECTORS_FOLDER}/{task.key}").write([_vectors_for_a_digest(analyses)])
         receipt.skipped = {why.name: count for why, count in tally.skipped.items() if count}
         receipt.left_out, receipt.absent_comments = dict(tally.left_out), tally.absent_comments
         place = f"{origin.name}, records {task.shard.first} to {task.shard.first + task.shard.count - 1}"
@@ -106,3 +115,10 @@ class Worker:
             case Rows() as rows, RowShard() as of_rows:
                 return rows.threads(of_rows, origin, problems)
         raise shard.changed()
+
+
+def _vectors_for_a_digest(analyses: list[Analysis]) -> bytes:
+    """A digest of all the shards needs nearly the same ones as the digests of each."""
+    with remembering_in(shipment := Shipment()), suppress(*TEXT_FAULTS):  # the part is whole without them
+        make_digest(analyses, jobs=1)
+    return shipment.packed()

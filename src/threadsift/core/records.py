@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import fields
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from threadsift.core.labels import InfoType, Kind, Markup, Role
@@ -22,6 +23,8 @@ _TYPE_NAMES: dict[type, str] = {
     dict: "an object",
 }
 _POST_KEYS = [field.name for field in fields(Post) if field.name != "body"]
+_SENTENCE_KEYS = [field.name for field in fields(Sentence)]
+_sentence_values = attrgetter(*_SENTENCE_KEYS)
 _THREAD_KEYS = ["project", "state", "state_reason", "updated_at", "closed_at"]
 # Trackers' own records have these keys too, with objects in them. Those are passed over, not refused.
 _TRACKER_KEYS = ["issue_type", "milestone", "duplicate_of", "pull_request"]
@@ -93,19 +96,22 @@ def to_record(thread: Thread) -> dict[str, Any]:
             "language": thread.language,
             "outcome_scores": thread.outcome_scores,
         }
-    names = [field.name for field in fields(Sentence)]
-    return record | {"sentences": [{name: getattr(s, name) for name in names} for s in thread.sentences]}
+    return record | {
+        "sentences": [dict(zip(_SENTENCE_KEYS, _sentence_values(s), strict=True)) for s in thread.sentences]
+    }
 
 
 def value_at(record: Record, key: str, expected: type[_Value]) -> _Value | None:
     value = record.get(key)
+    if value is None or type(value) is expected:
+        return value
     if expected is int and type(value) is float and value.is_integer():
         value = int(value)  # data frames write 3 as 3.0
     if expected is int and type(value) is str and re.fullmatch(r"\d{1,18}", value.strip()):
         value = int(value)  # and converters from CSV as "3"
     if isinstance(value, StrEnum):
         value = str(value)
-    if value is None or type(value) is expected:
+    if type(value) is expected:
         return value
     found = _TYPE_NAMES.get(type(value), type(value).__name__)
     raise RecordError(f'"{key}" must be {_TYPE_NAMES[expected]}, not {found}')
@@ -121,6 +127,8 @@ def items_at(record: Record, key: str, expected: type[_Value]) -> list[_Value]:
 def name_at(record: Record, key: str) -> str | None:
     """Text, or a number read as text."""
     value = record.get(key)
+    if value is None or type(value) is str:
+        return value
     if type(value) is float and value.is_integer():
         value = int(value)
     return str(value) if type(value) in (int, float) else value_at(record, key, str)
@@ -141,15 +149,18 @@ def _label_at(record: Record, key: str, labels: type[_Label]) -> _Label | None:
 
 def _scores_at(record: Record, key: str) -> dict[str, float]:
     scores = value_at(record, key, dict) or {}
-    if any(type(score) not in (int, float) for score in scores.values()):
+    if not {int, float}.issuperset(map(type, scores.values())):
         raise RecordError(f'"{key}" must map labels to numbers')
     return scores
 
 
 def _post_fields(record: Record) -> dict[str, Any]:
     return {
-        **{key: value_at(record, key, str) for key in ("body", "author_association", "url")},
-        **{key: name_at(record, key) for key in ("author", "created_at")},
+        "body": value_at(record, "body", str),
+        "author_association": value_at(record, "author_association", str),
+        "url": value_at(record, "url", str),
+        "author": name_at(record, "author"),
+        "created_at": name_at(record, "created_at"),
         "is_bot": value_at(record, "is_bot", bool),
         "reactions": value_at(record, "reactions", int),
     }

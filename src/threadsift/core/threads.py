@@ -1,7 +1,7 @@
 """The frozen data types that every layer passes around."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -62,7 +62,7 @@ class Thread(Post):
     source: str | None = field(default=None, compare=False)  # the name of the file it came from; never written
     comments: tuple[Post, ...] = ()
     kind: Kind | None = None
-    sentences: tuple[Sentence, ...] = ()
+    sentences: Sequence[Sentence] = ()
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> Self:

@@ -2,17 +2,21 @@
 
 import sys
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
+from itertools import takewhile
 from statistics import fmean
+from typing import NamedTuple
 
 from threadsift.core.corrections import is_predicted
 from threadsift.core.dates import moment
 from threadsift.core.labels import CardLine, InfoType, Kind, Role
-from threadsift.core.threads import Analysis, Part, Post, Sentence
+from threadsift.core.threads import OPENING_PARTS, Analysis, Part, Post, Sentence
 from threadsift.core.tracker_labels import stated_kind
 from threadsift.digest.thresholds import Thresholds, bundled_thresholds
+from threadsift.model.findings import SentenceTable
 from threadsift.text.templates import without_prefix
 
 _PLACES = {name: place for place, name in enumerate(CardLine)}
@@ -31,8 +35,7 @@ _STANDS_FOR: dict[str, dict[CardLine, tuple[str, ...]]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """A labelled sentence. `start` and `end` count code points in its part's text, and scores run from 0 to 1."""
 
     part: Part
@@ -58,22 +61,66 @@ class Line:
         return self.score(CardLine.REASON)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Entry:
-    """An entry equals only itself, so it can be a key. Its thread's id cannot: projects and sources share ids."""
+    """An entry equals only itself, so it can be a key. Its thread's id cannot: projects and sources share ids.
+
+    Lines are made when they are first asked for, and those of most comments never are.
+    """
 
     thread: Analysis  # with no `sentences`, and the kind that the digest takes it for
-    lines: tuple[Line, ...]  # in reading order
+    _rows: SentenceTable | tuple[Line, ...] = field(repr=False)
     thresholds: Thresholds = field(default_factory=bundled_thresholds, repr=False)
+    template_starts: frozenset[int] = frozenset()  # of the body's sentences that are template text
 
     @classmethod
     def of(cls, analysis: Analysis, thresholds: Thresholds | None = None) -> "Entry":
+        given, thresholds = analysis.sentences, thresholds or bundled_thresholds()
+        thread = _with_final_kind(replace(analysis, sentences=()), thresholds)
+        if isinstance(given, SentenceTable) and given.findings.best_lines:
+            return cls(thread, given, thresholds)
         # A corrected file can hold sentences in any order, and some of a comment that was deleted.
-        sentences = [s for s in analysis.sentences if s.part == "title" or s.part <= len(analysis.comments)]
+        sentences = [s for s in given if s.part == "title" or s.part <= len(analysis.comments)]
         sentences.sort(key=lambda s: _order(s.part, s.start))
-        lines = tuple(_line(analysis, sentence) for sentence in sentences)
-        thresholds = thresholds or bundled_thresholds()
-        return cls(_with_final_kind(replace(analysis, sentences=()), thresholds), lines, thresholds)
+        return cls(thread, tuple(_line(analysis, sentence) for sentence in sentences), thresholds)
+
+    @cached_property
+    def opening_lines(self) -> tuple[Line, ...]:
+        """Of the title and the body."""
+        if isinstance(rows := self._rows, SentenceTable):
+            lines = _lines_in(rows, range(rows.findings.opening_length))
+        else:
+            lines = tuple(takewhile(lambda line: line.part in OPENING_PARTS, rows))
+        starts = self.template_starts
+        return tuple(n._replace(is_template=True) if n.start in starts and n.part == 0 else n for n in lines)
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """In reading order."""
+        rows, opening = self._rows, self.opening_lines
+        if isinstance(rows, SentenceTable):
+            return opening + _lines_in(rows, range(len(opening), len(rows)))
+        return opening + rows[len(opening) :]
+
+    @property
+    def content(self) -> Hashable:
+        """Stands for its text and its lines, as part of a key in the cache."""
+        if isinstance(self._rows, SentenceTable) and self._rows.key:
+            return self._rows.key, *sorted(self.template_starts)
+        return self.thread.title, self.thread.body, self.thread.language, repr(self.lines)
+
+    def body_sentences(self) -> list[tuple[int, str]]:
+        """Their starts and texts, which are quicker to get than their lines."""
+        if isinstance(table := self._rows, SentenceTable):
+            parts, starts, _ = table.spans(rows := range(table.findings.opening_length))
+            return list(zip(starts, table.texts(rows), strict=True))[parts.count("title") :]
+        return [(line.start, line.text) for line in self._rows if line.part == 0]
+
+    def may_have(self, name: CardLine) -> bool:
+        """False where it is known, without making the lines, that none scores enough to be such a one."""
+        if isinstance(self._rows, SentenceTable):
+            return bool(self._rows.findings.best_lines[_PLACES[name]] >= getattr(self.thresholds, name))
+        return True
 
     @property
     def kind(self) -> Kind | None:
@@ -102,12 +149,17 @@ class Entry:
 
     def place(self, part: Part, offset: int) -> int:
         """In `lines`, that of the first sentence to start at or after the offset."""
-        return bisect_left(self.lines, _order(part, offset), key=lambda line: _order(line.part, line.start))
+        return bisect_left(self.lines_up_to(part), _order(part, offset), key=lambda line: _order(line.part, line.start))
+
+    def lines_up_to(self, part: Part) -> tuple[Line, ...]:
+        """The first of `lines`, at least to the end of that part."""
+        return self.opening_lines if part in OPENING_PARTS else self.lines
 
     def own_lines(self, part: Part = 0) -> list[Line]:
         """The sentences of one part, less template text."""
-        lines = self.lines[self.place(part, 0) : self.place(part, sys.maxsize)]
-        return [line for line in lines if not line.is_template]
+        if part in OPENING_PARTS:
+            return [line for line in self.opening_lines if line.part == part and not line.is_template]
+        return list(self.lines[self.place(part, 0) : self.place(part, sys.maxsize)])
 
 
 def _with_final_kind(thread: Analysis, thresholds: Thresholds) -> Analysis:
@@ -125,11 +177,20 @@ def _order(part: Part, offset: int) -> tuple[int, int]:
     return -1 if part == "title" else part, offset
 
 
+def _lines_in(table: SentenceTable, rows: range) -> tuple[Line, ...]:
+    if not rows:
+        return ()
+    (roles, role_scores), (types, type_scores) = table.best("role", rows), table.best("info_type", rows)
+    scores = role_scores, type_scores, map(tuple, table.scores("card", rows))
+    return tuple(map(Line, *table.spans(rows), table.texts(rows), roles, types, *scores))
+
+
 def _line(analysis: Analysis, sentence: Sentence) -> Line:
     labels = {"role": sentence.role, "info_type": sentence.info_type}
     scores = {task: _as_corrected(sentence.scores.get(task, {}), label) for task, label in labels.items()}
     edited = [task for task in labels if scores[task] != sentence.scores.get(task, {})]
-    learned = sentence.scores.get("card")
+    learned = sentence.scores.get("card", {})
+    is_as_learned = learned and not edited
 
     def card_score(name: CardLine) -> float:
         def by(tasks: Iterable[str]) -> list[float]:
@@ -150,7 +211,7 @@ def _line(analysis: Analysis, sentence: Sentence) -> Line:
         info_type=sentence.info_type,
         role_score=scores["role"].get(sentence.role or "", 0.0),
         type_score=scores["info_type"].get(sentence.info_type or "", 0.0),
-        card_scores=tuple(map(card_score, _PLACES)),
+        card_scores=tuple([learned.get(n, 0.0) for n in _PLACES] if is_as_learned else map(card_score, _PLACES)),
     )
 
 

@@ -39,7 +39,7 @@ class Quote:
 
     @property
     def line(self) -> Line:
-        return self.entry.lines[self.entry.place(self.part, self.start)]
+        return self.entry.lines_up_to(self.part)[self.entry.place(self.part, self.start)]
 
     @property
     def votes(self) -> int | None:

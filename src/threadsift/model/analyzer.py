@@ -6,34 +6,35 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, fields, replace
-from itertools import groupby, zip_longest
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from threadsift.core.errors import INTERNAL_ERROR, TEXT_FAULTS, fault
-from threadsift.core.labels import LABELS, CardLine, InfoType, Kind, Outcome, Role
+from threadsift.core.labels import Kind
+from threadsift.core.memory import Memory, memory_in_use
 from threadsift.core.overlap import best_overlaps
 from threadsift.core.threads import OPENING_PARTS, Analysis, Sentence, Thread
 from threadsift.model import inputs
 from threadsift.model.cores import default_jobs
 from threadsift.model.encoders import Encoder, equal_length_batches, sentence_encoder
+from threadsift.model.findings import Findings, SentenceTable, pack_findings, unpack_findings
 from threadsift.model.inputs import Floats, Tokens, Unit
 from threadsift.model.language import ENGLISH, is_english_comment
 from threadsift.model.manifest import BUNDLED_FOLDER, bundled_manifest
-from threadsift.model.nearby_languages import with_nearby_languages
+from threadsift.model.nearby_languages import blocks_of, nearby_languages
 from threadsift.model.runtime import Runtime, read_card
 from threadsift.model.screening import Abstention, screened
 
 Given = Thread | Mapping[str, Any] | str
 
 _Item = TypeVar("_Item")
-_Verdict = tuple[Any, dict[str, float]]  # the best label, and the score of each
-_MEMBERS: dict[str, list[Any]] = {"kind": list(Kind), "role": list(Role), "info_type": list(InfoType)}
-_OUTCOMES, _CARD_LINES = [*map(str, Outcome), "none"], list(map(str, CardLine))
 _Text = tuple[Encoder, Tokens]
-_THREAD_KEYS = [field.name for field in fields(Thread)]
+_THREAD_KEYS = [field.name for field in fields(Thread) if field.name not in ("kind", "sentences")]
+_thread_values = attrgetter(*_THREAD_KEYS)
 
 # Sentences are batched across a window of threads. The first is small, so that output starts at once.
 _FIRST_WINDOW = 128
@@ -47,6 +48,7 @@ class _Job:
     """A thread that waits for its sentence vectors."""
 
     thread: Thread
+    key: bytes
     units: list[Unit]
     language: str
     for_labels: list[_Text]  # none if the thread keeps the labels that it has
@@ -68,7 +70,7 @@ class Analyzer:
             raise ValueError(f"jobs must be 1 or more, not {jobs}")
         self.jobs = jobs or default_jobs()
         self._runtime = Runtime(Path(model or BUNDLED_FOLDER))
-        self.languages = (bundled_manifest() if self._runtime.has_bundled_encoder else self._runtime.manifest).languages
+        self.languages = (self._runtime.manifest if self._runtime.own_encoder else bundled_manifest()).languages
 
     @property
     def thresholds(self) -> Mapping[str, float]:
@@ -91,11 +93,15 @@ class Analyzer:
         A thread may be a dict in the thread format, or a string, which is its body. Without an id, it gets its place.
         If `threads` raises, the analyses of all the threads before that point come out first.
         """
+        for analysis in self.judge(threads, memory_in_use(), keep_analyzed=keep_analyzed):
+            is_unmade = isinstance(analysis.sentences, SentenceTable)
+            yield replace(analysis, sentences=tuple(analysis.sentences)) if is_unmade else analysis
+
+    def judge(self, threads: Given | Iterable[Given], memory: Memory, *, keep_analyzed: bool) -> Iterator[Analysis]:
+        """As `analyze`, but new sentences stay in a `SentenceTable`, and what `memory` has is not read again."""
         failures: list[Exception] = []
-        prepared = (
-            self._prepare(thread, nearby, keeps_labels=keep_analyzed and _is_judged(thread))
-            for thread, nearby in with_nearby_languages(_until_failure(_as_threads(threads), failures))
-        )
+        blocks = blocks_of(_until_failure(_as_threads(threads), failures))
+        prepared = (job for block in blocks for job in self._jobs(block, memory, keep_analyzed))
         pool = ThreadPoolExecutor(self.jobs)
         try:
             # One window is parsed while the one before it is encoded.
@@ -105,35 +111,51 @@ class Analyzer:
                 encoding = self._submit(window, pool, recent)
                 if self.jobs == 1:
                     wait(encoding.values())  # to parse meanwhile would take a second core
-                yield from self._finish(*waiting)
+                yield from self._finish(*waiting, memory)
                 waiting = window, encoding
                 if len(encoding) > _MOST_REMEMBERED:  # a huge thread must be gone before the next is read
                     recent.clear()
-                    yield from self._finish(*waiting)
-            yield from self._finish(*waiting)
+                    yield from self._finish(*waiting, memory)
+            yield from self._finish(*waiting, memory)
         finally:
             pool.shutdown(cancel_futures=True)
+            memory.rest()
         if failures:
             raise failures[0]
 
-    def _prepare(self, thread: Thread, nearby: Collection[str], *, keeps_labels: bool) -> _Job | Analysis:
-        kept = thread if keeps_labels and isinstance(thread, Analysis) else None
-        if kept and (kept.outcome_scores or not kept.kind):
-            return kept
+    def _jobs(self, block: list[Thread], memory: Memory, keep_analyzed: bool) -> Iterator[_Job | Analysis]:
+        are_kept = [keep_analyzed and _is_judged(thread) for thread in block]
+        if all(are_kept) and all(map(_lacks_nothing, block)):
+            yield from cast(list[Analysis], block)
+            return
+        given = list(zip(block, nearby_languages(block, memory), are_kept, strict=True))
+        keys = [memory.key_of((self._runtime.fingerprint, _content(thread), *rest)) for thread, *rest in given]
+        for (thread, nearby, is_kept), key, known in zip(given, keys, memory.recall(keys), strict=True):
+            if is_kept and _lacks_nothing(thread):
+                yield cast(Analysis, thread)
+            elif known:
+                yield self._analysis(thread, unpack_findings(known), key, is_kept)
+            else:
+                yield self._prepare(thread, nearby, key, is_kept, memory)
+
+    def _prepare(
+        self, thread: Thread, nearby: Collection[str], key: bytes, is_kept: bool, memory: Memory
+    ) -> _Job | Analysis:
         try:
-            units, language = screened(thread, bundled_manifest().languages if kept else self.languages, nearby)
+            units, language = screened(thread, bundled_manifest().languages if is_kept else self.languages, nearby)
             texts = [inputs.encoder_text(unit.segment) for unit in units]
             for_card = _for_bundled(units, texts, language) if language in bundled_manifest().languages else []
-            own = self._runtime.encoder
-            for_labels = for_card if self._runtime.has_bundled_encoder else [(own, own.tokens_of(t)) for t in texts]
+            own = self._runtime.own_encoder
+            for_labels = [(own, own.tokens_of(text)) for text in texts] if own else for_card
         except Abstention as reason:
-            return kept or self._analysis(thread, kind=None, sentences=(), abstained=str(reason))
+            memory.keep(key, pack_findings(findings := Findings(str(reason))))
+            return self._analysis(thread, findings, key, is_kept)
         except TEXT_FAULTS as error:
             logging.getLogger("threadsift").warning(
                 "threadsift: thread %.80r is not judged: %s", thread.id, fault(error)
             )
-            return self._analysis(thread, kind=None, sentences=(), abstained=f"{INTERNAL_ERROR}: {fault(error)}")
-        return _Job(thread, units, language, [] if kept else for_labels, for_card)
+            return self._analysis(thread, Findings(f"{INTERNAL_ERROR}: {fault(error)}"))
+        return _Job(thread, key, units, language, [] if is_kept else for_labels, for_card)
 
     def _submit(self, window: _Window, pool: ThreadPoolExecutor, recent: _Encoding) -> _Encoding:
         """Start on the sentences that were not met lately. Templates and "+1" repeat all through a tracker."""
@@ -150,47 +172,47 @@ class Analyzer:
                 )
         return {text: recent[text] for text in texts}
 
-    def _finish(self, window: _Window, encoding: _Encoding) -> Iterator[Analysis]:
+    def _finish(self, window: _Window, encoding: _Encoding, memory: Memory) -> Iterator[Analysis]:
         """Leaves both empty."""
         vectors = {text: batch.result()[text[1]] for text, batch in encoding.items()}
         encoding.clear()
         for job in window:
-            yield self._judge(job, vectors) if isinstance(job, _Job) else job
+            if isinstance(job, _Job):
+                memory.keep(job.key, pack_findings(findings := self._read(job, vectors)))
+                yield self._analysis(job.thread, findings, job.key, is_kept=not job.for_labels)
+            else:
+                yield job
         window.clear()
 
-    def _judge(self, job: _Job, vectors: Mapping[_Text, Floats]) -> Analysis:
+    def _read(self, job: _Job, vectors: Mapping[_Text, Floats]) -> Findings:
         features, opening = inputs.position_features(job.units), inputs.opening_length(job.units)
-        lines: list[dict[str, float]] = []
-        results: dict[str, Any] = {"language": job.language}
-        if job.for_card:
-            rows = np.array([vectors[text] for text in job.for_card])
-            outcome, by_unit = (scores.astype(float).round(4).tolist() for scores in read_card(rows, features))
-            results["outcome_scores"] = dict(zip(_OUTCOMES, outcome, strict=True))
-            lines = [dict(zip(_CARD_LINES, row, strict=True)) for row in by_unit]
-        if not job.for_labels and isinstance(job.thread, Analysis):
-            found = _sentences(job.units, (), (), lines)
-            return replace(job.thread, sentences=tuple(_with_card_scores(job.thread.sentences, found)), **results)
-        scores = self._runtime.read(
-            rows if job.for_labels is job.for_card else np.array([vectors[text] for text in job.for_labels]),
-            features,
-            features if opening == len(job.units) else inputs.position_features(job.units[:opening]),
+        rows, labels = np.array([vectors[text] for text in job.for_card]), {}
+        if job.for_labels:
+            scores = self._runtime.read(
+                rows if job.for_labels is job.for_card else np.array([vectors[text] for text in job.for_labels]),
+                features,
+                features if opening == len(job.units) else inputs.position_features(job.units[:opening]),
+            )
+            labels = {task: found for task, found in scores._asdict().items() if self.labels[task]}
+        card = read_card(rows, features) if job.for_card else None
+        return Findings.of(job.thread, job.units, job.language, labels, card)
+
+    def _analysis(self, thread: Thread, findings: Findings, key: bytes = b"", is_kept: bool = False) -> Analysis:
+        sentences = () if findings.abstained else SentenceTable(thread, findings, key)
+        told: dict[str, Any] = {"language": findings.language, "outcome_scores": findings.outcome_scores}
+        if is_kept and isinstance(thread, Analysis):
+            scored = tuple(_with_card_scores(thread.sentences, sentences))
+            return thread if findings.abstained else replace(thread, sentences=scored, **told)
+        scores = findings.kind_scores
+        return Analysis(
+            **dict(zip(_THREAD_KEYS, _thread_values(thread), strict=True)),
+            **told,
+            kind=Kind(max(scores, key=scores.__getitem__)) if scores else None,
+            scores=scores,
+            sentences=sentences,
+            abstained=findings.abstained,
+            model=self.model_id,
         )
-        kind, kind_scores = next(self._verdicts("kind", scores.kind[None]), (None, {}))
-        roles, types = self._verdicts("role", scores.role), self._verdicts("info_type", scores.info_type)
-        sentences = tuple(_sentences(job.units, roles, types, lines))
-        return self._analysis(job.thread, kind=kind, scores=kind_scores, sentences=sentences, **results)
-
-    def _verdicts(self, task: str, rows: Floats) -> Iterator[_Verdict]:
-        """One for each row, or none at all for a task that the model did not learn."""
-        if self.labels[task]:
-            names, members = LABELS[task], _MEMBERS[task]
-            rounded = rows.astype(float).round(4)
-            for best, row in zip(rounded.argmax(axis=1).tolist(), rounded.tolist(), strict=True):
-                yield members[best], dict(zip(names, row, strict=True))
-
-    def _analysis(self, thread: Thread, **results: Any) -> Analysis:
-        given = {key: getattr(thread, key) for key in _THREAD_KEYS}
-        return Analysis(**given | results, model=self.model_id)
 
 
 def _as_threads(given: Given | Iterable[Given]) -> Iterator[Thread]:
@@ -210,6 +232,17 @@ def _is_judged(thread: Thread) -> bool:
     return isinstance(thread, Analysis) and not (thread.abstained or "").startswith("unknown language")
 
 
+def _lacks_nothing(thread: Thread) -> bool:
+    """An older release gave no scores for cards."""
+    return isinstance(thread, Analysis) and bool(thread.outcome_scores or not thread.kind)
+
+
+def _content(thread: Thread) -> object:
+    """All that `screened` looks at. Votes, labels and states may change freely."""
+    comments = [(comment.body, comment.author, comment.is_bot) for comment in thread.comments]
+    return str(thread.markup), thread.title, thread.body, thread.author, comments
+
+
 def _for_bundled(units: Sequence[Unit], texts: Sequence[str], language: str) -> list[_Text]:
     """Post by post, since a comment may be in another language than its thread."""
     found: list[_Text] = []
@@ -226,24 +259,6 @@ def _with_card_scores(given: Sequence[Sentence], found: Iterable[Sentence]) -> I
     overlaps = best_overlaps(found, [(sentence.part, sentence.start, sentence.end) for sentence in given])
     for sentence, ours in zip(given, overlaps, strict=True):
         yield replace(sentence, scores={**sentence.scores, **ours.scores}) if ours else sentence
-
-
-def _sentences(
-    units: list[Unit], roles: Iterable[_Verdict], types: Iterable[_Verdict], lines: Iterable[dict[str, float]]
-) -> Iterator[Sentence]:
-    """A task's verdicts stop where its labels do: roles end with the opening post."""
-    for unit, role, info_type, line in zip_longest(units, roles, types, lines):
-        if not (segment := unit.segment).is_heading:
-            yield Sentence(
-                part=unit.part,
-                start=segment.start,
-                end=segment.end,
-                text=segment.text,
-                role=role[0] if role else None,
-                info_type=info_type[0] if info_type else None,
-                scores={task: found[1] for task, found in (("role", role), ("info_type", info_type)) if found}
-                | ({"card": line} if line else {}),
-            )
 
 
 def _windows(jobs: Iterable[_Job | Analysis]) -> Iterator[_Window]:

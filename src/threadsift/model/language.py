@@ -46,6 +46,44 @@ _ODDS_AGAINST_ENGLISH = 5
 
 def language_of(sentences: Iterable[Segment], known: Collection[str], nearby: Collection[str] = ()) -> str:
     """The ISO 639 code for most of the words. In doubt it is one that is `nearby` in the source, or else `known`."""
+    plain, doubtful, has_other_script = _sorted_out(sentences)
+    if not doubtful:
+        is_in_doubt = any(code != ENGLISH for code in nearby)
+        return max(nearby, key=_chances(" ".join(plain)).__getitem__) if is_in_doubt else ENGLISH
+    chances = _chances(text := " ".join(doubtful))
+    if not (has_other_script or nearby or max(chances.values()) >= _least_confidence(text)):
+        likeliest = max(known, key=chances.__getitem__)
+        return likeliest if chances[likeliest] > _ODDS_AGAINST_ENGLISH * chances[ENGLISH] else ENGLISH
+    odds = dict.fromkeys(known, _ODDS_OF_KNOWN) | {ENGLISH: 1} | dict.fromkeys(nearby, _ODDS_OF_NEARBY)
+    return max(chances, key=lambda code: chances[code] * odds.get(code, 1))
+
+
+def language_of_text(text: str) -> str:
+    return language_of([Segment(0, masks.prepare(text))], bundled_manifest().languages)
+
+
+def is_plainly_english(text: str) -> bool:
+    """Whether `language_of_text` says so at a look."""
+    return not _sorted_out([Segment(0, masks.prepare(text))])[1]
+
+
+def is_english_comment(sentences: Sequence[str]) -> bool:
+    """A quick look, under an English post. Either encoder reads English, so a mistake costs little."""
+    text = " ".join(sentences)
+    return text.isascii() or len(_FOREIGN_LETTER.findall(text)) < max(2, len(text) * _LEAST_SHARE_OF_FOREIGN_LETTERS)
+
+
+def is_latin(text: str) -> bool:
+    return _words_in_other_scripts(text) < 1
+
+
+def language_codes() -> set[str]:
+    """Those that can be recognised."""
+    return set(_identifier().nb_classes)
+
+
+def _sorted_out(sentences: Iterable[Segment]) -> tuple[list[str], list[str], bool]:
+    """Their plain words; those that do not look English, if they are the most; and whether any has another script."""
     plain: list[str] = []
     doubtful: list[str] = []
     doubtful_words = all_words = 0.0
@@ -63,34 +101,7 @@ def language_of(sentences: Iterable[Segment], known: Collection[str], nearby: Co
             doubtful.append(_LATIN_WORD.sub(" ", text) if is_other_script else text)
             doubtful_words += len(latin) + other
             has_other_script |= is_other_script
-    if doubtful_words <= all_words * _LEAST_FOREIGN_SHARE:
-        is_in_doubt = any(code != ENGLISH for code in nearby)
-        return max(nearby, key=_chances(" ".join(plain)).__getitem__) if is_in_doubt else ENGLISH
-    chances = _chances(text := " ".join(doubtful))
-    if not (has_other_script or nearby or max(chances.values()) >= _least_confidence(text)):
-        likeliest = max(known, key=chances.__getitem__)
-        return likeliest if chances[likeliest] > _ODDS_AGAINST_ENGLISH * chances[ENGLISH] else ENGLISH
-    odds = dict.fromkeys(known, _ODDS_OF_KNOWN) | {ENGLISH: 1} | dict.fromkeys(nearby, _ODDS_OF_NEARBY)
-    return max(chances, key=lambda code: chances[code] * odds.get(code, 1))
-
-
-def language_of_text(text: str) -> str:
-    return language_of([Segment(0, masks.prepare(text))], bundled_manifest().languages)
-
-
-def is_english_comment(sentences: Sequence[str]) -> bool:
-    """A quick look, under an English post. Either encoder reads English, so a mistake costs little."""
-    text = " ".join(sentences)
-    return text.isascii() or len(_FOREIGN_LETTER.findall(text)) < max(2, len(text) * _LEAST_SHARE_OF_FOREIGN_LETTERS)
-
-
-def is_latin(text: str) -> bool:
-    return _words_in_other_scripts(text) < 1
-
-
-def language_codes() -> set[str]:
-    """Those that can be recognised."""
-    return set(_identifier().nb_classes)
+    return plain, doubtful if doubtful_words > all_words * _LEAST_FOREIGN_SHARE else [], has_other_script
 
 
 def _chances(text: str) -> dict[str, float]:

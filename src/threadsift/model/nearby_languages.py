@@ -1,10 +1,11 @@
 """Three words do not tell their language, but the threads around them do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from threadsift.core.memory import Memory
 from threadsift.core.threads import Thread
-from threadsift.model.language import ENGLISH, is_latin, language_of_text
+from threadsift.model.language import ENGLISH, is_latin, is_plainly_english, language_of_text
 
 _LONGEST_SHORT = 80  # characters
 _LOOKED_AT = 200
@@ -12,19 +13,30 @@ _THREADS_AT_ONCE, _CHARACTERS_AT_ONCE = 256, 2_000_000
 _FEWEST_THREADS, _LEAST_SHARE, _LEAST_FOREIGN_SHARE = 2, 0.05, 0.2
 
 
-def with_nearby_languages(threads: Iterable[Thread]) -> Iterator[tuple[Thread, tuple[str, ...]]]:
-    """For a short thread, the languages that its source has around it in its script."""
-    for block in _blocks(threads):
-        texts = [f"{thread.title or ''} {(thread.body or '')[:_LOOKED_AT]}"[:_LOOKED_AT] for thread in block]
-        groups = [(thread.project, is_latin(text)) for thread, text in zip(block, texts, strict=True)]
-        asking = {group for group, text in zip(groups, texts, strict=True) if len(text) <= _LONGEST_SHORT}
-        counts: defaultdict[object, Counter[str]] = defaultdict(Counter)
-        for group, text in zip(groups, texts, strict=True):
-            if group in asking:
-                counts[group][language_of_text(text)] += 1
-        common = {group: _common(found) for group, found in counts.items()}
-        for thread, group, text in zip(block, groups, texts, strict=True):
-            yield thread, common[group] if len(text) <= _LONGEST_SHORT else ()
+def nearby_languages(block: Sequence[Thread], memory: Memory) -> list[tuple[str, ...]]:
+    """For each short thread, the languages that its block has in its project and its script."""
+    texts = [f"{thread.title or ''} {(thread.body or '')[:_LOOKED_AT]}"[:_LOOKED_AT] for thread in block]
+    groups = [(thread.project, is_latin(text)) for thread, text in zip(block, texts, strict=True)]
+    asking = {group for group, text in zip(groups, texts, strict=True) if len(text) <= _LONGEST_SHORT}
+    by_group = defaultdict(list)
+    for group, text in zip(groups, texts, strict=True):
+        by_group[group].append(text)
+    common = {group: _common(_languages(by_group[group], memory)) for group in asking}
+    return [common[group] if len(text) <= _LONGEST_SHORT else () for group, text in zip(groups, texts, strict=True)]
+
+
+def _languages(texts: list[str], memory: Memory) -> Counter[str]:
+    """Where too few are in doubt to matter, they are left so, and the language identifier is not loaded."""
+
+    def told(job: str, own: list[str], tell: Callable[[str], str]) -> list[str]:
+        found = memory.results(job, own, lambda new: (tell(text).encode() for text in new))
+        return [code.decode() for code in found]
+
+    looks = told("a look at the language", texts, lambda text: ENGLISH * is_plainly_english(text))
+    doubtful = [text for text, look in zip(texts, looks, strict=True) if not look]
+    if len(doubtful) < len(texts) * _LEAST_FOREIGN_SHARE:
+        return Counter(looks)
+    return Counter([*filter(None, looks), *told("language", doubtful, language_of_text)])
 
 
 def _common(counts: Counter[str]) -> tuple[str, ...]:
@@ -34,7 +46,7 @@ def _common(counts: Counter[str]) -> tuple[str, ...]:
     return tuple(sorted(code for code in common if is_foreign or code == ENGLISH))
 
 
-def _blocks(threads: Iterable[Thread]) -> Iterator[list[Thread]]:
+def blocks_of(threads: Iterable[Thread]) -> Iterator[list[Thread]]:
     block: list[Thread] = []
     characters = 0
     for thread in threads:

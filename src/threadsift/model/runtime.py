@@ -2,6 +2,7 @@
 
 import filecmp
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,17 @@ from onnxruntime import InferenceSession
 
 from threadsift.core.labels import LABELS
 from threadsift.model.encoders import Encoder, open_graph, sentence_encoder
+from threadsift.model.fingerprints import fingerprint
 from threadsift.model.inputs import Floats
-from threadsift.model.manifest import BUNDLED_FOLDER, CARDS_FILE, ENCODER_FILE, READER_FILE, TOKENIZER_FILE, Manifest
+from threadsift.model.manifest import (
+    BUNDLED_FOLDER,
+    CARDS_FILE,
+    ENCODER_FILE,
+    FILES,
+    READER_FILE,
+    TOKENIZER_FILE,
+    Manifest,
+)
 
 _CARD_READER = BUNDLED_FOLDER / CARDS_FILE
 _LONGEST_STRETCH = 2000
@@ -40,16 +50,23 @@ class Runtime:
     def __init__(self, folder: Path) -> None:
         self.manifest = Manifest.load(folder)
         self.is_learned = [np.isin(LABELS[task], self.manifest.labels[task]) for task in Scores._fields]
-        # An adapted model has the bundled encoder, and with it the bundled languages.
-        self.has_bundled_encoder = folder == BUNDLED_FOLDER or filecmp.cmp(
-            folder / ENCODER_FILE, BUNDLED_FOLDER / ENCODER_FILE, shallow=False
-        )
-        self.encoder = (
-            sentence_encoder(is_english=True)
-            if self.has_bundled_encoder
-            else Encoder(folder / ENCODER_FILE, folder / TOKENIZER_FILE)
-        )
-        self._reader = open_graph(folder / READER_FILE)
+        self.own_encoder: Encoder | None = None
+        self.fingerprint = b""  # the bundled model's is part of the code's
+        # The bundled graphs load on first use, which may never come. Another folder may be gone by then.
+        if folder != BUNDLED_FOLDER:
+            # An adapted model has the bundled encoder, and with it the bundled languages.
+            if not filecmp.cmp(folder / ENCODER_FILE, BUNDLED_FOLDER / ENCODER_FILE, shallow=False):
+                self.own_encoder = Encoder(folder / ENCODER_FILE, folder / TOKENIZER_FILE)
+            self._reader = open_graph(folder / READER_FILE)
+            self.fingerprint = fingerprint(*(folder / name for name in FILES))
+
+    @property
+    def encoder(self) -> Encoder:
+        return self.own_encoder or sentence_encoder(is_english=True)
+
+    @cached_property
+    def _reader(self) -> InferenceSession:
+        return open_graph(BUNDLED_FOLDER / READER_FILE)
 
     def read(self, vectors: Floats, features: Floats, opening_features: Floats) -> Scores:
         """Kind and roles come from the opening post alone, so that they stay put when comments arrive."""

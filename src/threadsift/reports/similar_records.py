@@ -10,6 +10,7 @@ from threadsift.core.errors import ThreadsiftError
 from threadsift.core.records import to_record
 from threadsift.core.threads import OPENING_PARTS, Analysis
 from threadsift.digest import Entry, similar_threads, with_templates_marked
+from threadsift.reports.json_lines import json_line
 
 
 def with_similar(
@@ -20,7 +21,7 @@ def with_similar(
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
         try:
             for analysis in analyses:
-                print(json.dumps(to_record(analysis)), file=waiting)
+                print(json_line(to_record(analysis)), file=waiting)
                 opening = tuple(sentence for sentence in analysis.sentences if sentence.part in OPENING_PARTS)
                 entries.append(Entry.of(replace(analysis, comments=(), sentences=opening)))
         except ThreadsiftError as error:

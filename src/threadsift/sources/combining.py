@@ -8,6 +8,7 @@ from itertools import chain, islice
 from threadsift.core.corrections import has_corrections, has_labels
 from threadsift.core.errors import SourceError
 from threadsift.core.plurals import counted
+from threadsift.core.progress import tracked
 from threadsift.core.threads import Analysis, Thread
 from threadsift.sources.formats.mail.conversations import Mail
 from threadsift.sources.parsing.fields import stable_id
@@ -72,7 +73,7 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
     failure = None
     with spool() as held:
         try:
-            for origin, thread in found:
+            for origin, thread in tracked(found, "Gathering threads"):
                 namesakes = by_name.setdefault((thread.project, thread.id), [])
                 # Without a project, one title is too little to go by.
                 likeness = hash((thread.title, None if thread.project and thread.title else thread.body))
@@ -89,7 +90,8 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
             failure = error  # what was read before it still comes out
         loose = run.collectors.get(LooseComments)
         choices: Counter[tuple[str, str]] = Counter()
-        for entry in entries:
+        for done, entry in enumerate(entries, start=1):
+            run.tally.share_read = done / len(entries)
             thread, edited = _newest(entry, held, run.hints.labels_first, choices)
             thread = loose.joined_to(thread, run.tally) if loose else thread
             if entry.file and thread.project:

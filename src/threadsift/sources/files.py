@@ -78,7 +78,11 @@ def _read_file(origin: Origin) -> Iterator[Found]:
                     while unpacked.size <= 2 * ALWAYS_UNPACKED_BYTES and unpacked.read(1 << 16):
                         pass
                 file.seek(0)
-            yield from _read_stream(file, origin, may_hold_files=True)
+            size, tally = os.fstat(file.fileno()).st_size if file.seekable() else 0, origin.run.tally
+            for found in _read_stream(file, origin, may_hold_files=True):
+                if size and (tally.share_read or file.tell() < size):  # some formats are taken in whole at once
+                    tally.share_read = file.tell() / size
+                yield found
 
 
 def _read_stream(stream: IO[bytes], origin: Origin, *, may_hold_files: bool) -> Iterator[Found]:

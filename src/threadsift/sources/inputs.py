@@ -48,6 +48,7 @@ class SourceOptions(TypedDict, total=False):
     date_order: DateOrder | None
     encoding: str | None
     include_private: bool
+    cache: bool
     watcher: Watcher
 
 
@@ -66,6 +67,7 @@ class Inputs:
     date_order: DateOrder | None = None
     encoding: str | None = None
     include_private: bool = False
+    cache: bool = True
     watcher: Watcher = field(default_factory=Watcher)
 
     def __post_init__(self) -> None:

@@ -92,6 +92,7 @@ class Tally:
     threads: int = 0
     comments: int = 0
     files: int = 0
+    share_read: float = 0  # of all there is to read, where that can be told
     skipped: Counter[Skip] = field(default_factory=Counter)
     absent_comments: int = 0  # the source counts them, but does not hold them
     left_out: Counter[str] = field(default_factory=Counter)  # by filter: state, since, limit
@@ -102,7 +103,11 @@ class Tally:
     warnings: list[str] = field(default_factory=list)
     layouts: dict[str, str] = field(default_factory=dict)  # by table, which column became what
     outdated: dict[tuple[str | None, str], Analysis] = field(default_factory=dict)  # corrected, but a newer copy came
+    vector_files: list[Path] = field(default_factory=list)  # those that lie beside the shards that were read
     include_private: bool = False
+
+    def expected_threads(self) -> int | None:
+        return round(self.threads / self.share_read) if self.share_read else None
 
     def skip(self, reason: Skip) -> None:
         self.skipped[reason] += 1

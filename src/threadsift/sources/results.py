@@ -17,6 +17,7 @@ from threadsift.sources.reading import Origin, Run, Skip
 PLAN_FILE = "_threadsift.json"
 PROBLEMS_FILE = "_problems.txt"
 RECEIPTS_FOLDER = "_receipts"
+VECTORS_FOLDER = "_vectors"
 
 _FORMAT_VERSION = 1
 
@@ -103,6 +104,7 @@ def read_results(folder: Path, run: Run, read_file: Callable[[Origin], Iterator[
         for key in file.keys:
             receipt = Receipt.from_json((path := folder / receipt_name(key)).read_bytes(), str(path))
             problems += len(receipt.problems)
+            run.tally.vector_files.append(folder / VECTORS_FOLDER / key)
             threads = 0
             for _, thread in read_file(Origin(str(parts[key]), parts[key], parts[key].name, run)):
                 threads += 1

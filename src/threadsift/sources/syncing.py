@@ -8,6 +8,8 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from threadsift.core.progress import Total
+
 _Item = TypeVar("_Item")
 _URL = re.compile(r"https?://|(?:www\.)?(?:github|gitlab)\.com/|git@[\w.-]+:", re.IGNORECASE)
 REPOSITORY = re.compile(
@@ -34,9 +36,9 @@ class Watcher:
         """Around the sync of live sources. Gives the watcher of that part."""
         return nullcontext(self)
 
-    def counting(self, threads: Iterable[_Item]) -> Iterator[_Item]:
-        """Passes the threads on as they are judged."""
-        return iter(threads)
+    def counting(self, items: Iterable[_Item], task: str, total: Total) -> Iterator[_Item]:
+        """Passes on the steps of a task that may be long."""
+        return iter(items)
 
     def progress(self, task: str, done: int, total: int | None) -> None:
         pass

@@ -1,4 +1,4 @@
-"""SQLite in the user's cache folder: synced threads and their analyses."""
+"""SQLite in the user's cache folder: synced threads, the bot's records, and the cache."""
 
 from threadsift.store.database import Store, open_store, store_path
 

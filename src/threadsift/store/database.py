@@ -69,7 +69,7 @@ def open_store() -> Iterator[Store]:
 
 
 def clear_store(on_wait: Callable[[], None]) -> None:
-    """Removes the threads and analyses, once no sync is running. A store that cannot be read is deleted."""
+    """Removes the threads, once no sync is running. A store that cannot be read is deleted."""
     path = store_path()
     try:
         with open_store() as store, ExitStack() as locks:
@@ -79,8 +79,16 @@ def clear_store(on_wait: Callable[[], None]) -> None:
                 store.execute(statement)
     except UnusableStoreError:
         with _explained(path), _preparing(path):
-            for ending in ("-wal", "-shm", ""):
-                path.with_name(path.name + ending).unlink(missing_ok=True)
+            delete_database(path)
+
+
+def delete_database(path: Path) -> None:
+    for ending in ("-wal", "-shm", ""):
+        path.with_name(path.name + ending).unlink(missing_ok=True)
+
+
+def is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _preparing(path: Path) -> AbstractContextManager[None]:
@@ -114,7 +122,7 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.DatabaseError, OSError) as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if is_damage(error):
             raise _damaged(path) from None
         reason = error.strerror if isinstance(error, OSError) else error
         raise StoreError(f"Cannot use the store {path}: {reason}. Set {FOLDER_VARIABLE} to another folder.") from None

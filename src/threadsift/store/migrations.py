@@ -138,4 +138,9 @@ MIGRATIONS = [
         PRIMARY KEY (repository, issue)
     )
     """,
+    # They quoted their threads. The cache, a file of its own, has their successors.
+    """
+    PRAGMA secure_delete = ON;
+    DROP TABLE analyses
+    """,
 ]

@@ -100,12 +100,6 @@ class Mirror:
             )
             self._run("DELETE FROM comments WHERE tracker = :tracker AND thread = :id", id=thread_id)
             self.keep_comments(comments, generation)
-            if not content.thread:  # it may have been made private, and an analysis quotes it
-                self._run(
-                    """DELETE FROM analyses
-                    WHERE thread = (SELECT number FROM threads WHERE tracker = :tracker AND id = :id)""",
-                    id=thread_id,
-                )
 
     def keep_comments(self, comments: Iterable[Comment], generation: int | None = None) -> None:
         generation = self.generation if generation is None else generation

@@ -38,6 +38,9 @@ class View:
                 posts = tuple(unpacked_post(*row) for row in comments)
                 yield with_team(unpacked_thread(record, project, url, posts, links), team)
 
+    def count(self) -> int:
+        return int(self._run(f"SELECT count(record) FROM (SELECT record {_WANTED})").fetchone()[0])
+
     def pending(self, *, or_commented: bool = False) -> list[Pending]:
         rows = self._run(f"SELECT id, pending, comment_count, record, project, url {_WANTED}")
         return [

@@ -1,6 +1,7 @@
 """Recognises comments that a program wrote."""
 
 import re
+from functools import lru_cache
 
 from threadsift.core.threads import Post
 
@@ -22,6 +23,9 @@ _AUTOMATIC_NOTICE = re.compile(
 
 
 def is_automatic(comment: Post) -> bool:
-    return bool(
-        comment.is_bot or _BOT_LOGIN.fullmatch(comment.author or "") or _AUTOMATIC_NOTICE.match(comment.body or "")
-    )
+    return bool(comment.is_bot or _is_a_bots(comment.author) or _AUTOMATIC_NOTICE.match(comment.body or ""))
+
+
+@lru_cache(maxsize=20_000)
+def _is_a_bots(login: str | None) -> bool:
+    return bool(_BOT_LOGIN.fullmatch(login or ""))

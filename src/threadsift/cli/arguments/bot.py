@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentTypeError
 from pathlib import Path
 
-from threadsift.cli.arguments.common import AddCommand, add_decisions, add_model
+from threadsift.cli.arguments.common import AddCommand, add_cache, add_decisions, add_model
 from threadsift.cli.arguments.sources import when
 
 _APPLY = "write to GitHub and send alerts; without it, only say what would be done"
@@ -18,6 +18,7 @@ def declare(command: AddCommand) -> None:
     triage.add_argument("--digest", action="store_true", help="also keep the digest up to date in one issue")
     add_decisions(triage)
     add_model(triage)
+    add_cache(triage)
     which = triage.add_argument_group("which open issues").add_mutually_exclusive_group()
     which.add_argument("--since", type=when, metavar="WHEN", help="updated since a date, or within 12h, 7d (default)")
     which.add_argument("--all", action="store_true", help="all of them")
@@ -35,6 +36,7 @@ def declare(command: AddCommand) -> None:
     serve.add_argument("--port", type=_port, default=8000, help="(default: %(default)s)")
     add_decisions(serve)
     add_model(serve)
+    add_cache(serve)
 
 
 def _repository(text: str) -> str:

@@ -17,6 +17,12 @@ def add_model(parser: ArgumentParser) -> None:
     )
 
 
+def add_cache(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-cache", dest="cache", action="store_false", help="neither use nor keep earlier runs' analyses and vectors"
+    )
+
+
 def add_decisions(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--decisions", type=Path, metavar="FILE", help=f"the file that `mark` writes (default: ./{DECISIONS_FILE})"

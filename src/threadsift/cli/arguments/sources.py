@@ -5,6 +5,7 @@ from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, N
 from datetime import datetime
 from typing import Any
 
+from threadsift.cli.arguments.common import add_cache
 from threadsift.sources.inputs import moment_meant
 from threadsift.sources.reading import COLUMN_FIELDS
 
@@ -26,6 +27,7 @@ class _Columns(Action):
 
 def add_sources(parser: ArgumentParser, *, several: bool = True) -> None:
     parser.add_argument("sources", nargs="+" if several else 1, metavar="SOURCE", help=_SOURCE)
+    add_cache(parser)
     which = parser.add_argument_group("which threads")
     which.add_argument(
         "--state", type=str.lower, choices=["open", "closed", "all"], default="all", help="(default: all)"

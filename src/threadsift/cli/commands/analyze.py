@@ -10,6 +10,7 @@ from threadsift.cli.inputs import source_options
 from threadsift.cli.streams import plain_output
 from threadsift.core.errors import ThreadsiftError, is_internal_error
 from threadsift.core.plurals import counted
+from threadsift.reports.json_lines import json_line
 from threadsift.sources.reading import Skip, Tally
 
 _MOST_SENTENCES_AT_ONCE = 10_000
@@ -43,7 +44,7 @@ def run(options: Namespace) -> None:
 
 def _write(record: dict[str, Any]) -> None:
     if len(record["sentences"]) <= _MOST_SENTENCES_AT_ONCE:
-        print(json.dumps(record), flush=True)
+        print(json_line(record), flush=True)
     else:  # slower, but the line is never in memory as a whole
         json.dump(record, sys.stdout)
         print(flush=True)

@@ -53,6 +53,8 @@ def _is_doubtful(whole: Member) -> bool:
 
 def _side_asks(entry: Entry, own_ask: Quote | None, team: Team) -> Iterator[Member]:
     """Those for something other than the thread's subject. What the team says in passing is design talk."""
+    if not entry.may_have(CardLine.BURIED):
+        return
     own = [own_ask] if own_ask else []
     in_opening = (Quote.of(entry, line) for line in surest(CardLine.BURIED, entry, entry.own_lines()))
     others = (quote for quote in in_opening if not (own_ask and own_ask.holds(quote)))

@@ -1,5 +1,6 @@
 """One place where something was asked for: a whole thread, or a few sentences in one."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -40,6 +41,12 @@ class Member:
         return self.origin in (Origin.THREAD, Origin.MISLABELLED)
 
     @property
+    def content(self) -> Hashable:
+        """Stands for what it says, as part of a key in the cache."""
+        ask = self.ask and (self.ask.part, self.ask.start, self.ask.text, *(item.text for item in self.ask.items))
+        return self.entry.content, self.is_the_thread, ask
+
+    @property
     def part(self) -> Part:
         return self.ask.part if self.ask else 0
 
@@ -56,8 +63,7 @@ class Member:
     def title(self) -> str:
         if self.ask:
             return self.ask.text
-        first_sentence = next((line.text for line in self.entry.lines if not line.is_template), "(no title)")
-        return self.entry.title or first_sentence
+        return self.entry.title or next((line.text for line in self.entry.lines if not line.is_template), "(no title)")
 
     @property
     def is_closed(self) -> bool | None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from threadsift.digest.entries import Entry, Line
+from threadsift.digest.entries import Entry
 
 _FEWEST_TITLES = 3
+_WORD = re.compile(r"\w+")
 
 
 def with_templates_marked(entries: Sequence[Entry]) -> list[Entry]:
@@ -15,8 +16,8 @@ def with_templates_marked(entries: Sequence[Entry]) -> list[Entry]:
     titles_of: dict[int, tuple[int, ...]] = {}
     first_body: dict[int, int] = {}
     in_several_bodies: set[int] = set()
-    for entry in entries:
-        keys = tuple(_key(entry, line) for line in entry.lines if line.part == 0)
+    keys_by_start = [_keys(entry) for entry in entries]
+    for entry, (_, keys) in zip(entries, keys_by_start, strict=True):
         title, body = hash(entry.thread.title), hash(keys)
         for key in keys:
             titles = titles_of.get(key, ())
@@ -26,22 +27,20 @@ def with_templates_marked(entries: Sequence[Entry]) -> list[Entry]:
                 in_several_bodies.add(key)
     template = {key for key in in_several_bodies if len(titles_of[key]) == _FEWEST_TITLES}
 
-    def marked(entry: Entry) -> Entry:
-        lines = (
-            replace(line, is_template=True) if line.part == 0 and _key(entry, line) in template else line
-            for line in entry.lines
-        )
-        return replace(entry, lines=tuple(lines))
+    def marked(entry: Entry, starts: Sequence[int], keys: Sequence[int]) -> Entry:
+        own = frozenset(start for start, key in zip(starts, keys, strict=True) if key in template)
+        return replace(entry, template_starts=own) if own else entry
 
-    return list(map(marked, entries))
+    return [marked(entry, *own) for entry, own in zip(entries, keys_by_start, strict=True)]
 
 
 def is_only_template(entry: Entry) -> bool:
-    opening = [line for line in entry.lines if line.part in ("title", 0)]
+    opening = entry.opening_lines if entry.template_starts else ()
     own_text = "".join(line.text for line in opening if not line.is_template)
     return any(line.is_template for line in opening) and not any(map(str.isalpha, own_text))
 
 
-def _key(entry: Entry, line: Line) -> int:
-    """By its words alone, since a template's punctuation and emoji change over the years."""
-    return hash((entry.project, *re.findall(r"\w+", line.text)))
+def _keys(entry: Entry) -> tuple[list[int], tuple[int, ...]]:
+    """Where each sentence starts, and a hash of its words: a template's punctuation and emoji change over the years."""
+    project, sentences = entry.project, entry.body_sentences()
+    return [start for start, _ in sentences], tuple([hash((project, *_WORD.findall(text))) for _, text in sentences])

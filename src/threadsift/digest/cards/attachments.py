@@ -42,7 +42,7 @@ def with_attachment(quote: Quote) -> Quote:
 
 def _is_followed_on_its_line(quote: Quote, source: str) -> bool:
     place = quote.entry.place(quote.part, quote.end)
-    following = quote.entry.lines[place : place + 1]
+    following = quote.entry.lines_up_to(quote.part)[place : place + 1]
     return any(line.part == quote.part and "\n" not in source[quote.end : line.start] for line in following)
 
 

@@ -1,7 +1,7 @@
 """Turns sentences into quotes, none of which repeats another."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 from itertools import islice
 
 from threadsift.digest.cards.attachments import leads_on, with_attachment
@@ -45,8 +45,9 @@ class Picker:
 def distinct(best_first: Iterable[Quote], count: int) -> list[Quote]:
     """Up to `count` of the first few, each of which says something that no better one does."""
     kept: list[Quote] = []
+    meaning_of = cache(_meaning_of)
     for quote in islice(best_first, count * _TRIES_FOR_EACH):
-        if all(_meaning_of(quote) @ _meaning_of(better) < _SAME_MEANING for better in kept):
+        if all(meaning_of(quote) @ meaning_of(better) < _SAME_MEANING for better in kept):
             kept.append(quote)
             if len(kept) == count:
                 break
@@ -60,9 +61,4 @@ def trigrams(text: str) -> set[str]:
 
 
 def _meaning_of(quote: Quote) -> Floats:
-    return _meaning(f"{quote.text} {quote.code.text}" if quote.code else quote.text)
-
-
-@lru_cache(maxsize=4096)
-def _meaning(text: str) -> Floats:
-    return meanings_of([text], jobs=1).ravel()
+    return meanings_of([f"{quote.text} {quote.code.text}" if quote.code else quote.text], jobs=1).ravel()

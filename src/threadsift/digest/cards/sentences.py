@@ -37,6 +37,8 @@ def surest(name: CardLine, entry: Entry, lines: Iterable[Line]) -> list[Line]:
 
 def one_a_post(name: CardLine, entry: Entry) -> list[Line]:
     """The best such line of each post that has one, in reading order."""
+    if not entry.may_have(name):
+        return []
     best = {line.part: line for line in reversed(surest(name, entry, entry.lines))}
     return sorted(best.values(), key=lambda line: entry.place(line.part, line.start))
 

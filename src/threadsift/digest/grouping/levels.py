@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from threadsift.core.labels import Kind
+from threadsift.core.progress import tracked
 from threadsift.digest.asks.members import Member, precedence
 from threadsift.digest.cards.card import card_of
 from threadsift.digest.cards.demand import Demand, Team, demand_of
@@ -74,7 +75,7 @@ def levels_of(
         return replace(member, similarity=similarity, called_duplicate=called)
 
     requests = {}
-    for lead, own in groups.items():
+    for lead, own in tracked(list(groups.items()), "Writing cards"):
         shown = (lead, *map(described, own[1:]))
         requests[lead] = Request(shown, tuple(related[lead]), demand_of(shown, team), card_of(shown), *places[lead])
     ranked = sorted(requests.values(), key=_rank, reverse=True)

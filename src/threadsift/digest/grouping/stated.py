@@ -62,7 +62,7 @@ def originals_of(entry: Entry, stated: Mapping[Entry, Stated]) -> list[Entry | t
 
 def _called_duplicate(entry: Entry) -> tuple[str, Quote] | None:
     """The other thread's name, and the sentence. A thread that is still open was not closed as anything."""
-    if entry.thread.is_closed is False:
+    if entry.thread.is_closed is False or not any("dup" in (c.body or "").lower() for c in entry.thread.comments):
         return None
     for line in reversed(entry.lines):
         if line.part in ("title", 0):

@@ -25,10 +25,15 @@ class Document(NamedTuple):
 
 
 def documents_of(members: Sequence[Member]) -> list[Document]:
+    return list(map(document_of, members, have_shared_titles(members)))
+
+
+def have_shared_titles(members: Sequence[Member]) -> list[bool]:
     """A title that stands over many different posts, such as a form's own, gives way to what each post asks."""
-    posts = {(_title_key(member.entry), member.entry.thread.body) for member in members if not member.ask}
+    titles = [_title_key(member.entry) for member in members]
+    posts = {(title, member.entry.thread.body) for title, member in zip(titles, members, strict=True) if not member.ask}
     uses = Counter(title for title, _ in posts)
-    return [document_of(member, uses[_title_key(member.entry)] >= _FEWEST_SHARING_A_TITLE) for member in members]
+    return [uses[title] >= _FEWEST_SHARING_A_TITLE for title in titles]
 
 
 def document_of(member: Member, is_title_shared: bool = False) -> Document:

@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import starmap
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from threadsift.core.memory import memory_in_use
+from threadsift.core.progress import in_parts
 from threadsift.digest.asks.members import Member
-from threadsift.digest.similarity.documents import documents_of
+from threadsift.digest.similarity.documents import document_of, have_shared_titles
 from threadsift.digest.similarity.terms import TERM_BITS, Passage, Terms, terms_of
 from threadsift.digest.similarity.vectors import Encode, centre_of, ranges, unit
+from threadsift.model.encoders import WIDTH
 from threadsift.model.inputs import Floats
 
 _SHARES = np.array([0.75, 0.25])  # of words, and of their pairs
@@ -22,6 +27,7 @@ _WEIGHT_OF_UNSHARED = 0.5  # a typo or a variable's name says little about how f
 _LEAST_POSTED = 0.015
 _MOST_POSTINGS_READ = 60_000
 _ROWS_AT_ONCE = 256
+_HEAD_BYTES = 4 * (WIDTH + 1)
 
 
 class Batch(NamedTuple):
@@ -34,13 +40,27 @@ class Batch(NamedTuple):
 
 def batches_of(members: Sequence[Member], encode: Encode, *, by_title: bool = False) -> Iterator[Batch]:
     """The meaning of a title alone is rougher, and several times quicker to find."""
-    documents = documents_of(members)
-    for start in range(0, len(members), _ROWS_AT_ONCE):
-        own = slice(start, start + _ROWS_AT_ONCE)
-        passages, languages = list(map(Passage.of, members[own])), [document.language for document in documents[own]]
-        texts = [document.subject if by_title else document.opening for document in documents[own]]
-        vectors = encode(texts, languages) * np.array(list(map(bool, texts)))[:, None]
-        yield Batch(terms_of(passages), vectors, np.sqrt([p.share_of_prose for p in passages], dtype=np.float32))
+    work_out, titled = partial(_packed_rows, encode, by_title), zip(members, have_shared_titles(members), strict=True)
+    for some in in_parts(list(titled), _ROWS_AT_ONCE, "Indexing"):
+        yield _batch(memory_in_use().results("index", some, work_out, lambda one: (one[0].content, one[1], by_title)))
+
+
+def _packed_rows(encode: Encode, by_title: bool, members: Sequence[tuple[Member, bool]]) -> Iterator[bytes]:
+    """For each: its vector, its share of prose, and its terms, each with its weight. All take four bytes."""
+    documents, passages = list(starmap(document_of, members)), [Passage.of(member) for member, _ in members]
+    texts = [document.subject if by_title else document.opening for document in documents]
+    vectors = encode(texts, [document.language for document in documents]) * np.array(list(map(bool, texts)))[:, None]
+    heads = np.column_stack([vectors, np.sqrt([passage.share_of_prose for passage in passages], dtype=np.float32)])
+    rows, terms, weights = terms_of(passages)
+    weighted = np.split(np.column_stack([terms, weights.view(np.int32)]), rows.searchsorted(range(1, len(members))))
+    return (head.tobytes() + own.tobytes() for head, own in zip(heads, weighted, strict=True))
+
+
+def _batch(packed: Sequence[bytes]) -> Batch:
+    heads = np.frombuffer(b"".join(row[:_HEAD_BYTES] for row in packed), np.float32).reshape(len(packed), -1)
+    terms, weights = np.frombuffer(b"".join(row[_HEAD_BYTES:] for row in packed), np.int32).reshape(-1, 2).T
+    rows = np.arange(len(packed), dtype=np.int32).repeat([(len(row) - _HEAD_BYTES) // 8 for row in packed])
+    return Batch(Terms(rows, terms, weights.view(np.float32)), heads[:, :-1], heads[:, -1])
 
 
 class Scores(NamedTuple):

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import IO, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from threadsift.core.labels import CardLine, Markup
+from threadsift.core.memory import memory_in_use, remembering_in
 from threadsift.core.threads import Analysis, Sentence, Thread
 from threadsift.digest.asks.members import Member, Origin
 from threadsift.digest.cards.outcome import outcome_of
@@ -46,18 +47,10 @@ class Catalogue(NamedTuple):
         """There must be an entry."""
         rows = [(place, _WHOLE_THREAD) for place in range(len(entries))]
         for place, entry in enumerate(entries):
-            rows += [(place, n) for n, line in enumerate(entry.lines) if is_a(CardLine.BURIED, entry, line)]
+            lines = entry.lines if entry.may_have(CardLine.BURIED) else ()
+            rows += [(place, n) for n, line in enumerate(lines) if is_a(CardLine.BURIED, entry, line)]
         members = [_member(entries[place], line) for place, line in rows]
         return cls(Index.of(batches_of(members, encode)), *np.array(rows).T)
-
-    def save(self, file: IO[bytes]) -> None:
-        np.savez(file, *self.rows, self.places, self.lines)
-
-    @classmethod
-    def load(cls, file: IO[bytes]) -> Self:
-        with np.load(file) as stored:
-            *index, places, lines = stored.values()
-        return cls(Index(*index), places, lines)
 
     def search(self, text: str, entries: Sequence[Entry], top: int, encode: Encode) -> list[Hit]:
         """Best first, and none if nothing is near. Of `entries`, only those that are found are read."""
@@ -85,14 +78,18 @@ class Searcher:
 
     def __init__(self, jobs: int | None = None) -> None:
         self.catalogue: Catalogue | None = None
-        self._encode = encoder(jobs)
+        self._encode, self._memory = encoder(jobs), memory_in_use()
+
+    def prepare(self, entries: Sequence[Entry]) -> None:
+        if entries and not self.catalogue:
+            with remembering_in(self._memory):
+                self.catalogue = Catalogue.of(entries, self._encode)
 
     def search(self, text: str, entries: Sequence[Entry], top: int) -> list[Hit]:
         check_search(text, top)
-        if not entries:
-            return []
-        self.catalogue = self.catalogue or Catalogue.of(entries, self._encode)
-        return self.catalogue.search(text, entries, top, self._encode)
+        self.prepare(entries)
+        with remembering_in(self._memory):
+            return self.catalogue.search(text, entries, top, self._encode) if self.catalogue else []
 
 
 def check_search(text: str, top: int) -> None:

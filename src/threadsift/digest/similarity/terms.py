@@ -91,7 +91,7 @@ def without_markup_noise(body: str) -> str:
 def _pasted_lines(entry: Entry) -> Iterator[str]:
     """What stands between the body's sentences, less a form's headings, checkboxes and instructions."""
     body, gaps, end = (entry.thread.body or "")[:_LONGEST_SEARCHED], [], 0
-    for line in entry.lines:
+    for line in entry.opening_lines:
         if line.part == 0:
             gaps.append(body[end : line.start])
             end = line.end

@@ -9,6 +9,7 @@ from threadsift.sources.parsing.dates import iso_date
 
 Record = dict[str, Any]
 
+_MARKS_OF_PRIVACY = "private", "is_private", "private_notes", "internal", "confidential"
 _ISSUE_URL = re.compile(
     r"https?://[^/]+/(?:(?:api/v3/)?repos/)?(?P<project>[^/]+/[^?#]+?)(?:/-)?"
     r"/(?P<kind>issues|discussions|work_items|pulls?|merge_requests)/(?P<number>\d+)/?(?:[?#].*)?"
@@ -67,9 +68,9 @@ def nodes_of(connection: Any) -> Any:
 
 def is_private(comment: Record) -> bool:
     """By the marks that trackers and help desks use, which their exports and users' scripts pass on."""
-    is_marked = any(comment.get(key) for key in ("private", "is_private", "private_notes", "internal", "confidential"))
-    is_restricted = bool(text_at(comment, "visibility", "type"))
-    return is_marked or is_restricted or any(comment.get(key) is False for key in ("public", "jsdPublic"))
+    is_restricted = "visibility" in comment and bool(text_at(comment, "visibility", "type"))
+    is_not_public = comment.get("public") is False or comment.get("jsdPublic") is False
+    return is_restricted or is_not_public or any(map(comment.get, _MARKS_OF_PRIVACY))
 
 
 def issue_address(url: str | None) -> re.Match[str] | None:

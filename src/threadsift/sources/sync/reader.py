@@ -193,5 +193,7 @@ def _count(view: View, tracker: Tracker, selection: Selection, tally: Tally, *, 
 
 def _threads(origin: Origin, number: int, window: Window, thread_id: str | None) -> Iterator[Found]:
     with open_store() as store, store.transaction(writes=False):
-        for thread in View(store, number, window, thread_id).threads():
+        count = (view := View(store, number, window, thread_id)).count()
+        for done, thread in enumerate(view.threads(), start=1):
+            origin.run.tally.share_read = done / count
             yield origin, thread

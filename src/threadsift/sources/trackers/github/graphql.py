@@ -4,6 +4,7 @@ Our own format shares their main keys, so it passes through here too, and what i
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from threadsift.core.records import RecordError, from_record, items_at, value_at
@@ -37,6 +38,7 @@ _OTHER_TEXT_KEYS = ("text", "content", "description", "message")
 _PULL_REQUEST_KEYS = ("isdraft", "headrefname", "mergedat")
 _SUPPORTING_REACTIONS = ("THUMBS_UP", "HEART", "HOORAY", "ROCKET")
 _NO_DATE = "0001-01-01T00:00:00Z"  # Go's zero time
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T|$)")
 _NODE_ID = re.compile(r"(?:I|PR|D)_k[gw]|MDU6SXNzdWU|MDEwOkRpc2N1c3Npb24")
 
 
@@ -110,7 +112,7 @@ def _post(record: Record) -> Record:
     if "body" not in post and (html := text_at(record, "bodyhtml")):
         post["body"] = to_markdown(html)
     for key in _DATES:
-        if type(value := post.get(key)) in (str, int, float) and not re.match(r"\d{4}-\d\d-\d\d(?:T|$)", str(value)):
+        if type(value := post.get(key)) in (str, int, float) and not _ISO_DATE.match(str(value)):
             post[key] = iso_date(str(value))
     if isinstance(author := record.get("author"), dict):
         kind = author.get("__typename") or author.get("type")
@@ -133,7 +135,14 @@ def _post(record: Record) -> Record:
     return post
 
 
+@lru_cache(maxsize=256)
+def _are_plain(keys: tuple[str, ...]) -> bool:
+    return all(key == key.strip().lower() for key in keys)
+
+
 def _with_plain_keys(record: Record) -> Record:
     """Keys in lower case. One that was so already wins over another spelling."""
+    if _are_plain(tuple(record)):
+        return dict(record)
     plain = {key.strip().lower(): value for key, value in record.items()}
     return plain | {key: value for key, value in record.items() if key.islower()}
