@@ -20,7 +20,7 @@ from threadsift.core.errors import TEXT_FAULTS, ThreadsiftError, is_internal_err
 from threadsift.core.memory import Memory, remembering_in
 from threadsift.core.records import to_record
 from threadsift.core.threads import Analysis, Thread
-from threadsift.digest import make_digest
+from threadsift.digest.ahead import encode_ahead
 from threadsift.model.analyzer import Analyzer
 from threadsift.reports.json_lines import json_line
 from threadsift.sources import Hints, Selection, Tally
@@ -118,7 +118,6 @@ class Worker:
 
 
 def _vectors_for_a_digest(analyses: list[Analysis]) -> bytes:
-    """A digest of all the shards needs nearly the same ones as the digests of each."""
     with remembering_in(shipment := Shipment()), suppress(*TEXT_FAULTS):  # the part is whole without them
-        make_digest(analyses, jobs=1)
+        encode_ahead(analyses)
     return shipment.packed()

@@ -86,6 +86,15 @@ def workarounds_of(entries: Iterable[Entry], count: int) -> tuple[Quote, ...]:
     return tuple(distinct(map(with_attachment, found), count))
 
 
+def compared_quotes(member: Member) -> list[Quote]:
+    """Those that are compared with other members', if it is joined to any."""
+    reasons = sorted(_reasons(member), key=lambda pair: -pair[0])
+    least, entry = member.entry.thresholds.further_line, member.entry
+    workarounds = one_a_post(CardLine.WORKAROUND, entry) if member.is_the_thread else []
+    sure = [quote for place, (score, quote) in enumerate(reasons) if score >= least or not place]
+    return sure + [with_attachment(Quote.of(entry, line)) for line in workarounds]
+
+
 def _reasons(member: Member) -> list[tuple[float, Quote]]:
     """The reason head answers for the thread's own subject. A side ask has only the motive that follows it."""
     entry = member.entry

@@ -45,7 +45,7 @@ class Picker:
 def distinct(best_first: Iterable[Quote], count: int) -> list[Quote]:
     """Up to `count` of the first few, each of which says something that no better one does."""
     kept: list[Quote] = []
-    meaning_of = cache(_meaning_of)
+    meaning_of = cache(lambda quote: meanings_of_quotes(quote)[0])
     for quote in islice(best_first, count * _TRIES_FOR_EACH):
         if all(meaning_of(quote) @ meaning_of(better) < _SAME_MEANING for better in kept):
             kept.append(quote)
@@ -60,5 +60,5 @@ def trigrams(text: str) -> set[str]:
     return {letters[start : start + 3] for start in range(max(1, len(letters) - 2))}
 
 
-def _meaning_of(quote: Quote) -> Floats:
-    return meanings_of([f"{quote.text} {quote.code.text}" if quote.code else quote.text], jobs=1).ravel()
+def meanings_of_quotes(*quotes: Quote) -> Floats:
+    return meanings_of([f"{quote.text} {quote.code.text}" if quote.code else quote.text for quote in quotes], jobs=1)

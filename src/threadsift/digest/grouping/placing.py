@@ -15,6 +15,7 @@ from threadsift.digest.grouping.themes import Areas, area_labels, areas_of
 from threadsift.digest.grouping.topics import topics_of
 from threadsift.digest.similarity.documents import documents_of
 from threadsift.digest.similarity.vectors import Encode, centre_of, unit
+from threadsift.model.inputs import Floats
 
 Groups = Mapping[Member, Sequence[Member]]
 """The members of each request, by its lead."""
@@ -92,12 +93,17 @@ def _name(members: Sequence[Member], product: Product) -> str:
     return topic_name([product.wordings.documents[row].subject for row in rows], rows, product.wordings)
 
 
+def bug_vectors(bugs: Sequence[Entry], encode: Encode) -> Floats:
+    """By their titles, which are quick to read."""
+    documents = documents_of(list(map(Member.of, bugs)))
+    texts = [d.subject if bug.title else d.opening for bug, d in zip(bugs, documents, strict=True)]
+    return encode(texts, [document.language for document in documents])
+
+
 def _bug_areas(bugs: Sequence[Entry], areas: Areas, used: list[int], encode: Encode) -> Iterator[tuple[Entry, str]]:
-    """By their titles, which are quick to read. Less their own mean, which only says that something is broken."""
+    """Less their own mean, which only says that something is broken."""
     if bugs:
-        documents = documents_of(list(map(Member.of, bugs)))
-        texts = [d.subject if bug.title else d.opening for bug, d in zip(bugs, documents, strict=True)]
-        vectors = encode(texts, [document.language for document in documents])
+        vectors = bug_vectors(bugs, encode)
         fits = areas.fits(unit(vectors - centre_of(vectors)), list(map(area_labels, bugs)))
         yield from zip(bugs, (areas.names[used[n]] for n in fits[:, used].argmax(axis=1)), strict=True)
 
