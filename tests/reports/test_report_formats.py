@@ -15,6 +15,7 @@ from rich.console import Console
 from tests.hostile import HALF_A_CHARACTER, TEXTS, hostile_digest
 from tests.made_up import thread
 from threadsift import read
+from threadsift.core.marks import Mark, Marks, Target, Verb
 from threadsift.digest import make_digest
 from threadsift.reports import markdown, markdown_card, markdown_text, spreadsheet
 from threadsift.reports.formats import FORMATS, render
@@ -27,7 +28,11 @@ REFERENCE = re.compile(r"@\w|#\d|gh-\d|://|github\.com/|:\w+:", re.IGNORECASE)
 
 @pytest.fixture(scope="module")
 def digest(analyzer, demo):
-    return make_digest(analyzer.analyze(read(demo)))
+    """Whatever the model's opinion, it has a request of two threads, and a thread that was not judged."""
+    same = Mark(Verb.SAME, (Target("41", "made-up/notes"), Target("47", "made-up/notes")))
+    unjudged = {"kind": None, "abstained": "unknown language"}
+    analyses = (replace(each, **unjudged) if each.id == "26" else each for each in analyzer.analyze(read(demo)))
+    return make_digest(analyses, marks=Marks(marks=(same,)))
 
 
 @pytest.fixture(scope="module")

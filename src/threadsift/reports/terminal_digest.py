@@ -32,7 +32,9 @@ def _is_short(digest: Digest, console: Console) -> bool:
 
 def _print_opening(digest: Digest, console: Console, most: int | None) -> None:
     paragraph(console, wording.headline(digest), "bold")
-    paragraph(console, " ".join(wording.caveats(digest)), "dim")
+    for gap in (gaps := wording.gaps(digest)):
+        paragraph(console, gap, "yellow")
+    paragraph(console, " ".join(caveat for caveat in wording.caveats(digest) if caveat not in gaps), "dim")
     if digest.changes:
         console.print()
         paragraph(console, overview.changes_summary(digest.changes), "bold")

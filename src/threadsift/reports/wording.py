@@ -236,9 +236,13 @@ def caveats(digest: Digest) -> Iterator[str]:
     yield from limits(digest)
 
 
+def gaps(digest: Digest) -> list[str]:
+    return [f"This digest is partial. {gap}" for gap in digest.gaps]
+
+
 def limits(digest: Digest) -> Iterator[str]:
     """The caveats that no count of kinds shows."""
-    yield from (f"This digest is partial. {gap}" for gap in digest.gaps)
+    yield from gaps(digest)
     if digest.votes_as_of:
         yield f"Votes are as of {digest.votes_as_of:%Y-%m-%d %H:%M} UTC."
     given = digest.filters
