@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
@@ -37,19 +38,20 @@ def _steps(first: float, last: float) -> list[float]:
 
 _SEARCHES: dict[str, tuple[Measure, Callable[[Counts], float], list[float]]] = {
     "reason": (measures.cards, _card_worth, _steps(0.15, 0.7)),
-    "ask": (measures.cards, _card_worth, _steps(0.4, 0.9)),
+    "ask": (measures.cards, _card_worth, _steps(0.25, 0.9)),
     "further_line": (measures.cards, _card_worth, _steps(0.6, 0.95)),
     "status": (measures.statuses, partial(f_score, beta=0.5), _steps(0.15, 0.85)),  # a wrong one misleads
     "voice": (measures.voices, f_score, _steps(0.15, 0.85)),
     "workaround": (measures.workarounds, f_score, _steps(0.15, 0.85)),
     "offer": (measures.offers, partial(f_score, beta=0.5), _steps(0.15, 0.85)),
-    "buried": (measures.buried_asks, f_score, _steps(0.15, 0.85)),
+    "buried": (measures.buried_asks, f_score, _steps(0.2, 0.85)),  # below, three in four are wrong
 }
 
 
 def labelled_records(data: Path) -> Iterator[Record]:
     files = dict.fromkeys(row["file"] for name in ("cards", "reviews") for row in labelled.read_labels(name))
-    return filter(_is_usable, (record for file in files for record in labelled.with_labels(data, file)))
+    real = (record for file in files for record in labelled.with_labels(data, file))
+    return filter(_is_usable, chain(real, labelled.read_labels("written")))
 
 
 def _is_usable(record: Record) -> bool:
@@ -74,19 +76,15 @@ def choose(records: Sequence[Record], analyses: Sequence[Analysis]) -> tuple[Thr
     scored = [
         (a.scores.get(Kind.FEATURE, 0.0), r["kind"] == Kind.FEATURE) for r, a in zip(records, analyses, strict=True)
     ]
-
-    def request_f1(least: float) -> float:
-        said = [is_right for score, is_right in scored if score >= least]
-        return 2 * sum(said) / (len(said) + sum(is_right for _, is_right in scored))
-
     disputed = (
-        p for p, record in zip(scored, records, strict=True) if record["given_kind"] in (Kind.BUG, Kind.QUESTION)
+        p for p, record in zip(scored, records, strict=True) if record.get("given_kind") in (Kind.BUG, Kind.QUESTION)
     )
+    unsure = _break_even(scored)
     chosen = replace(
         chosen,
-        request=_best(_steps(0.25, 0.5), request_f1),
-        unsure=_break_even(scored),
-        against_a_label=_break_even(disputed),
+        request=_break_even(scored, chance=0.5),
+        unsure=unsure,
+        against_a_label=max(unsure, _break_even(disputed)),  # few threads are disputed
     )
     cases = [Case(Entry.of(a, chosen), r["kind"], r["card"]) for r, a in zip(records, analyses, strict=True)]
 
@@ -117,10 +115,10 @@ def _best(values: Sequence[float], worth: Callable[[float], float]) -> float:
     return values[max(range(len(values)), key=lambda place: fmean([*padded[place : place + 3], found[place]]))]
 
 
-def _break_even(scored: Iterable[tuple[float, bool]]) -> float:
-    """The score above which claims are right often enough."""
+def _break_even(scored: Iterable[tuple[float, bool]], chance: float = _SURE) -> float:
+    """The score at which a claim has that chance of being right."""
     pairs = list(scored)
-    return _best(_steps(0.5, 0.95), lambda least: sum(is_right - _SURE for score, is_right in pairs if score >= least))
+    return _best(_steps(0.25, 0.95), lambda least: sum(right - chance for score, right in pairs if score >= least))
 
 
 def closed_shares(records: Iterable[Record]) -> dict[str, float]:
@@ -142,9 +140,10 @@ def main() -> None:
     manifest["thresholds"] |= chosen.scores()
     path.write_text(json.dumps(manifest, indent=2) + "\n")
     print(chosen.scores(), f"\nClosed, by outcome: {closed_shares(everything)}\nIssues")
-    measures.report([case for case in cases if case.entry.title])
+    real = [case for case in cases if not case.entry.project.startswith("written/")]
+    measures.report([case for case in real if case.entry.title])
     print("Reviews")
-    measures.report([case for case in cases if not case.entry.title], ["cards wholly right", "buried asks", "requests"])
+    measures.report([case for case in real if not case.entry.title], ["cards wholly right", "buried asks", "requests"])
 
 
 if __name__ == "__main__":
