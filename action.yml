@@ -15,7 +15,7 @@ inputs:
     description: Keep the digest of the open issues up to date in one issue.
     default: "false"
   alert-urls:
-    description: Apprise URLs, separated by spaces or lines. Keep them in a secret.
+    description: Apprise URLs, separated by spaces or lines. Keep them in a secret. With apply, an issue has an eyes reaction until its alert is out.
     default: ""
   token:
     description: "A token with the permission issues: write."

@@ -77,6 +77,17 @@ def test_a_failed_alert_is_sent_once_by_a_later_run(github, triage, chat, new_ma
         monkeypatch.setenv("THREADSIFT_STORE", first_store)
 
 
+def test_a_dry_run_neither_adds_nor_removes_the_reaction(github, triage, chat):
+    github.open(*OFFLINE)
+    chat.fail(Reply({}, 500), times=3)
+    triage("--apply", status=1)  # which leaves an alert owed, and its reaction
+    github.open(*DARK)
+    github.now += 3600
+    before = list(github.writes)
+    assert "Would label 1" in triage("--digest", settings="comment = true")
+    assert (github.writes, chat.alerts, len(github.eyes[1])) == (before, [], 1)
+
+
 def test_only_the_address_that_missed_an_alert_gets_it_later(github, triage, chat, monkeypatch):
     github.open(*OFFLINE)
     with Chat() as flaky:

@@ -149,3 +149,39 @@ def test_any_field_can_be_named_and_the_closing_line_says_what_was(write, capsys
 def test_a_key_that_first_comes_late(threads_of):
     records = [{"subject": f"Wish {number}"} for number in range(100)]
     assert threads_of([*records, {"subject": "Last", "votes": 3}])[-1].reactions == 3
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Enhancement, Use case, Votes received, Date entered",
+        "Short summary, Long description, Vote tally, CREATE_DT",
+        "Pitch, Rationale, Backers, Inserted at",
+        "Titel der Idee, Beschreibung der Idee, Anzahl Stimmen, Eingereicht am",
+        "Idée, Détails, Nombre de votes, Date d'ajout",
+        "Sugerencia, Detalles, Total de votos, Fecha de envío",
+    ],
+)
+def test_a_teams_own_names(read_columns, names):
+    values = TITLES, TEXTS, ["▲ 12", "7"], ["2024-03-01", "2024-03-02"]
+    thread, _ = read_columns(dict(zip(names.split(", "), values, strict=True)))
+    assert (thread.title, thread.body, thread.reactions, thread.created_at) == (TITLES[0], TEXTS[0], 12, "2024-03-01")
+
+
+def test_a_score_beside_a_status_is_votes(read_columns):
+    found = read_columns({"title": TITLES, "details": TEXTS, "score": [4, 2], "status": ["open", "planned"]})
+    assert [t.reactions for t in found] == [4, 2]
+
+
+def test_of_two_states_the_one_that_tells(read_columns):
+    found = read_columns({"Title": TITLES, "State": ["published"] * 2, "Status": ["Closed - Duplicate", "Launched"]})
+    assert [t.is_closed for t in found] == [True, True]
+
+
+def test_anonymous_is_not_one_person(read_columns):
+    assert [t.author for t in read_columns({"Feedback": TEXTS, "Author": ["Anonymous", "Ann"]})] == [None, "Ann"]
+
+
+def test_the_first_of_three_answers_is_no_title(read_columns):
+    found = read_columns({"Good": ["It starts quickly on my phone"] * 2, "Bad": TEXTS, "Missing": TEXTS[::-1]})
+    assert (found[0].title, found[0].body.count("\n\n")) == (None, 2)

@@ -74,6 +74,12 @@ def test_a_hidden_column_still_marks_rows_as_confidential(threads_of):
         ("Security Level", "Staff", ""),
         ("Visibility", "Internal", "Public"),
         ("is_public", False, True),
+        ("Is private?", "Yes", "No"),
+        ("Confidential", "Confidential", ""),
+        ("Confidentiel", "Oui", "Non"),
+        ("Vertraulich", "WAHR", "FALSCH"),
+        ("Access", "Restricted", "Everyone"),
+        ("Idea visibility", "Not visible in portals", "Visible to all"),
     ],
 )
 @pytest.mark.parametrize("form", ["table", "json"])
@@ -84,9 +90,55 @@ def test_rows_that_are_marked(threads_of, tally, name, hidden, shown, form):
     assert len(threads_of(content, include_private=True)) == 2
 
 
-def test_redmines_private_issue_keeps_only_its_place(threads_of):
-    (thread,) = threads_of("#,Tracker,Subject,Private\n4,Bug,SECRET,Yes\n")
-    assert (thread.id, thread.title, thread.body) == ("4", None, None)
+def test_redmines_private_issue_is_left_out(threads_of):
+    assert [t.id for t in threads_of("#,Tracker,Subject,Private\n4,Bug,SECRET,Yes\n5,Bug,Tabs,No\n")] == ["5"]
+
+
+def test_a_mark_that_first_comes_far_down(threads_of):
+    rows = [["Title", "Confidential"], *([f"Wish {n}", ""] for n in range(80)), ["SECRET", "Yes"]]
+    assert [t.title for t in threads_of(table(rows))] == [f"Wish {n}" for n in range(80)]
+
+
+@pytest.mark.parametrize(("name", "value"), [("Time sensitive", "Yes"), ("Access", "Admin"), ("Privacy", "No")])
+def test_what_only_looks_like_a_mark(threads_of, name, value):
+    assert len(threads_of(table([["title", "body", name], ["Tabs", "Add tabs.", value]]))) == 1
+
+
+@pytest.mark.parametrize("name", ["Interne Notiz", "Notas internas", "Remarks (not public)", "社内メモ", "Sales notes"])
+def test_the_teams_notes_do_not_join_the_text(threads_of, name):
+    rows = [["Title", "Why", name], ["Tabs", "I keep many lists open at once.", "SECRET has not paid us since March."]]
+    assert [(t.body, t.comments) for t in threads_of(table(rows))] == [("I keep many lists open at once.", ())]
+
+
+@pytest.mark.parametrize(("name", "hidden", "shown"), [("Comment is internal", "y", "n"), ("comment_public", "0", "1")])
+def test_a_comments_mark_hides_the_comment_alone(threads_of, tally, name, hidden, shown):
+    rows = [["id", "title", "body", "comment", name], [1, "Tabs", "Add tabs.", "SECRET", hidden]]
+    rows += [[1, "Tabs", "Add tabs.", "Me too", shown], [2, "Maps", "Add maps.", "SECRET", hidden]]
+    assert [[c.body for c in t.comments] for t in threads_of(table(rows))] == [["Me too"], []]
+    assert tally.skips() == "2 private comments"
+
+
+def test_the_further_rows_of_a_private_thread(threads_of):
+    rows = "Ticket,Subject,Message,From,Private\n1,SECRET,SECRET,ann,Yes\n1,,SECRET too,bo,\n2,Tabs,Add tabs.,cy,No\n"
+    assert [t.title for t in threads_of(rows)] == ["Tabs"]
+
+
+@pytest.mark.parametrize("mark", [{"visibility": "internal"}, {"type": "private_note"}, {"isInternal": "Yes"}])
+def test_marks_on_a_records_comments(threads_of, mark):
+    (thread,) = threads_of([{"title": "Tabs", "votes": 1, "comments": [{"body": "SECRET", **mark}, {"body": "Yes"}]}])
+    assert [comment.body for comment in thread.comments] == ["Yes"]
+
+
+def test_a_long_list_of_users_is_no_export(write, tmp_path):
+    write(table([["Name", "Notes"], *([f"User {n}", "SECRET is often late to pay"] for n in range(70))]), "a/users.csv")
+    write("Title,Votes\nTabs,3\n", "a/ideas.csv")
+    assert [t.title for t in read(tmp_path / "a")] == ["Tabs"]
+
+
+def test_thunderbirds_deleted_mail_and_a_bare_address(threads_of, tally):
+    mail = "From \nX-Mozilla-Status: {}\nFrom: ann@example.org\nSubject: {}\n\nPlease add it.\n\n"
+    (thread,) = threads_of(mail.format("0009", "SECRET") + mail.format("0001", "Tabs"))
+    assert (thread.title, thread.author[:5], tally.skips()) == ("Tabs", "ann (", "1 deleted post")
 
 
 def test_the_comments_of_a_confidential_issue_do_not_become_threads(write):
@@ -128,3 +180,9 @@ def with_one_long_text_in_many_cells():
 def test_a_small_file_that_unpacks_to_a_huge_one_is_refused_before_any_thread(write, content, limit):
     with pytest.raises(ThreadsiftError, match=limit):
         next(read(write(content())))
+
+
+def test_jiras_logins_may_be_addresses(threads_of):
+    comments = '<comments><comment author="bo@example.org">Yes</comment></comments>'
+    (thread,) = threads_of(f"<rss><item><key>A-1</key><reporter>ann@example.org</reporter>{comments}</item></rss>")
+    assert (thread.author[:5], thread.comments[0].author[:4]) == ("ann (", "bo (")

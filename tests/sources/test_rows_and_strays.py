@@ -4,6 +4,7 @@ import pytest
 
 from tests.sources.test_table_exports import table, workbook
 from threadsift import read, sift
+from threadsift.core.errors import SourceError
 from threadsift.core.records import to_record
 
 ROWS = [["Shared lists", "My partner should see the same lists."], ["Weekly view", "Show seven days on one page."]]
@@ -138,3 +139,64 @@ def test_edits_outlive_a_newer_copy(write, analyzer, caplog):
     digest = sift(write(edited, "edited.jsonl"), write(newer, "newer.json"), jobs=1)
     assert len(digest.requests) == 1
     assert "Its edits are kept, but for a post that now reads differently" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Ticket,Subject,Message,From\n7,Tabs,Add tabs.,ann\n8,Maps,Add maps.,cy\n7,Re: Tabs,Me too,bo\n",
+        "post_id,thread_id,title,body,user\n1,7,Tabs,Add tabs.,ann\n2,7,,Me too,bo\n3,8,Maps,Add maps.,cy\n",
+        "Issue,Title,Body,Reply,Replied by\n7,Tabs,Add tabs.,,\n7,Tabs,Add tabs.,Me too,bo\n8,Maps,Add maps.,,\n",
+    ],
+)
+def test_a_row_for_each_post(threads_of, rows):
+    found = [(t.id, t.body, [(c.author, c.body) for c in t.comments]) for t in threads_of(rows)]
+    assert found == [("7", "Add tabs.", [("bo", "Me too")]), ("8", "Add maps.", [])]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("comments.csv", "id,link_id,parent_id,body,author\nc1,t3_7,t1_c0,Me too,bo\n"),
+        ("more.csv", "comment_id,parent_id,comment,user\n1,7,Me too,bo\n"),
+        ("kommentare.csv", "issue,user,text\n7,bo,Me too\n"),
+    ],
+)
+def test_how_a_table_of_comments_names_their_threads(write, name, rows):
+    found = read(write("id,title\n1,Maps\n7,Tabs\n", "posts.csv"), write(rows, name))
+    assert [[c.body for c in t.comments] for t in found] == [[], ["Me too"]]
+
+
+@pytest.mark.parametrize(
+    ("last", "count"),
+    [
+        ("Totals,5", 3),
+        ("Count words,20", 3),
+        ("Total votes,13", 2),
+        ("Total,13\nConfidential Information - Do Not Distribute,\nCopyright (c) 2024 Acme,", 2),
+    ],
+)
+def test_a_last_row_is_a_footer_only_if_it_sums_up(threads_of, last, count):
+    assert len(threads_of(f"Title,Votes\nTabs,4\nMaps,9\n{last}\n")) == count
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"title": "Plans", "export": {"parts": {"a": [{"t": "Tabs"}]}}},
+        {"title": "Plans", "description": "Ours", "export": {"parts": {"a": [{"t": "I would like to have tabs."}]}}},
+    ],
+)
+def test_a_titled_object_around_unread_parts_is_refused(threads_of, record):
+    with pytest.raises(SourceError, match=r'does not know, with the keys "title", .*"export"'):
+        threads_of(record)
+
+
+def test_comments_under_a_longer_key(threads_of):
+    (thread,) = threads_of([{"post_title": "Tabs", "post_score": 5, "top_comments": [{"comment_body": "Me too"}]}])
+    assert (thread.reactions, [c.body for c in thread.comments]) == (5, ["Me too"])
+
+
+def test_old_slack_messages_are_joined_too(threads_of):
+    day = [{"type": "message", "user": "U1", "ts": f"14000000{n}0.1", "text": t} for n, t in enumerate(["Tabs", "Now"])]
+    assert [t.body for t in threads_of(day)] == ["Tabs\n\nNow"]

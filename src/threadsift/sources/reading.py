@@ -16,6 +16,7 @@ from threadsift.core.errors import TEXT_FAULTS, SourceError, fault
 from threadsift.core.plurals import counted
 from threadsift.core.records import RecordError
 from threadsift.core.threads import Analysis, Thread
+from threadsift.sources.parsing.words import folded
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -51,6 +52,10 @@ class Hints:
     def named_columns(self) -> dict[str, Sequence[str]]:
         texts = {word: name for word, name in (("title", self.title_column), ("body", self.body_column)) if name}
         return {word: [name] if isinstance(name, str) else name for word, name in {**texts, **self.columns}.items()}
+
+    @cached_property
+    def folded_names(self) -> set[str]:
+        return {folded(name) for names in self.named_columns.values() for name in names if name}
 
 
 class Standing(IntEnum):

@@ -10,12 +10,12 @@ from threadsift.core.errors import SourceError
 from threadsift.sources.combining import Found
 from threadsift.sources.reading import NotAnExportError, Origin, Skip, Standing
 
-_MOST_ROWS = 50  # a longer table is no lookup table
+_MOST_ROWS = 50  # a longer table is no lookup table, unless its name says so
 _MOST_STRAYS = 5  # more in one folder are what it is for
 _ABOUT = re.compile(r"(?:read ?me|licen[cs]e|copying|notice|changelog)(?:\.(?:md|txt|rst))?", re.IGNORECASE)
 _LISTS = re.compile(
     r"(?:look ?ups?|legend|instructions|read ?me|labels|milestones|manifest|package|settings|config|users|members"
-    r"|statuses|categories|tags|dropdowns?|lists|glossary|pivot.*)(?:\.\w+)*",
+    r"|votes|voters|organi[sz]ations|statuses|categories|tags|dropdowns?|lists|glossary|pivot.*)(?:\.\w+)*",
     re.IGNORECASE,
 )
 _ATTACHED = {"attachments", "files", "uploads", "assets"}
@@ -40,11 +40,11 @@ def without_strays(members: Iterable[tuple[Origin, Iterator[Found]]]) -> Iterato
                 raise
             refusals.append((origin, error))
             continue
-        is_named_otherwise = origin.suffix in _CODE or _LISTS.fullmatch(origin.sheet or path.name)
-        standing = Standing.GUESSED if is_named_otherwise else Standing.SURE
+        is_a_list = _LISTS.fullmatch(origin.sheet or path.name)
+        standing = Standing.GUESSED if is_a_list or origin.suffix in _CODE else Standing.SURE
         if (standing := min([standing, *origin.standing[-1:]])) < Standing.SURE:
-            first += islice(found, _MOST_ROWS)
-        if first and standing < Standing.SURE and len(first) <= _MOST_ROWS:
+            first += islice(found, None if is_a_list else _MOST_ROWS)
+        if first and standing < Standing.SURE and (is_a_list or len(first) <= _MOST_ROWS):
             doubtful.append((origin, standing, first))
         elif first or origin.run.pieces > pieces:
             standing = Standing.SURE

@@ -87,8 +87,8 @@ def translated(record: Any, wrapper: Wrapper, origin: Origin) -> list[Record | T
 
 def _is_no_thread(record: Record) -> bool:
     is_label = "color" in record and "name" in record and len(record) < 9 and "status" not in record
-    is_elsewhere = _ADDRESS_OF_NO_THREAD.search(text_at(record, "web_url") or text_at(record, "url") or "")
-    return is_label or not _KEYS_OF_NO_THREAD.isdisjoint(record) or bool(is_elsewhere and "body" not in record)
+    address = "" if "body" in record else text_at(record, "web_url") or text_at(record, "url") or ""
+    return is_label or not _KEYS_OF_NO_THREAD.isdisjoint(record) or bool(_ADDRESS_OF_NO_THREAD.search(address))
 
 
 def _check_for_a_refusal(record: Record) -> None:

@@ -19,12 +19,12 @@ _GITHUBS = {"number", "closed", "createdat", "updatedat", "closedat", "assignees
 _GITHUBS |= {"closedbypullrequestsreferences", "commentscount", "issuetype", "duplicateof", "replies"}
 _KEYS = {field.name for field in fields(Analysis)} | _GITHUBS
 _COMMENT_KEYS = {field.name for field in fields(Post)} | _GITHUBS | {"id"}
+_OBJECTS = "repository", "category"  # as GraphQL gives them
 _ISO = re.compile(r"\d{4}-")
 
 
 def is_own(record: Record, hints: Hints) -> bool:
-    asked = {folded(name) for names in hints.named_columns.values() for name in names}
-    if asked and not asked.isdisjoint(map(folded, record)):
+    if hints.folded_names and not hints.folded_names.isdisjoint(map(folded, record)):
         return False
     members = {key.strip().lower(): value for key, value in record.items()}
     if not _MARKS.isdisjoint(members):
@@ -36,8 +36,7 @@ def is_own(record: Record, hints: Hints) -> bool:
         return False
     if (isinstance(created, str) and not _ISO.match(created)) or isinstance(comments, str):
         return False
-    # GraphQL gives these two as objects.
-    others = (key for key in record if not (key in ("repository", "category") and isinstance(record[key], dict)))
+    others = (key for key in record.keys() - _KEYS if not (key in _OBJECTS and isinstance(record[key], dict)))
     return (
         not any(_is_a_column(key, _KEYS) for key in others)
         and not isinstance(members.get("labels"), str)
@@ -48,6 +47,8 @@ def is_own(record: Record, hints: Hints) -> bool:
 def _is_own_comment(comment: Any) -> bool:
     if not isinstance(comment, dict):
         return False
+    if comment.keys() <= _COMMENT_KEYS:
+        return True
     keys = {key.lower() for key in comment}
     is_plain = ("body" in keys or keys <= _COMMENT_KEYS) and not any(_is_a_column(k, _COMMENT_KEYS) for k in comment)
     return is_plain or not _MARKS.isdisjoint(keys)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
 from threadsift.sources.parsing.months import month_of
 from threadsift.sources.reading import DateOrder
@@ -35,6 +36,7 @@ def plain_date(text: str) -> str | None:
     return readings(text).get(None) or text.strip() or None
 
 
+@lru_cache(maxsize=256)  # a row's dates are asked about several times
 def readings(text: str) -> dict[DateOrder | None, str]:
     """What the text means in each order of day, month and year that fits. The key is None if the order is plain."""
     text = " ".join(text.split())

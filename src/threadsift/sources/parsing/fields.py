@@ -5,11 +5,13 @@ import json
 import re
 from typing import Any
 
+from threadsift.core.people import without_address
 from threadsift.sources.parsing.dates import iso_date
 
 Record = dict[str, Any]
 
 _MARKS_OF_PRIVACY = "private", "is_private", "private_notes", "internal", "confidential"
+_NOBODY = {"", "[deleted]", "[removed]", "anonymous", "anonym", "anonyme", "anónimo", "a google user"}
 _ISSUE_URL = re.compile(
     r"https?://[^/]+/(?:(?:api/v3/)?repos/)?(?P<project>[^/]+/[^?#]+?)(?:/-)?"
     r"/(?P<kind>issues|discussions|work_items|pulls?|merge_requests)/(?P<number>\d+)/?(?:[?#].*)?"
@@ -55,6 +57,12 @@ def names(*values: Any) -> tuple[str, ...]:
         text_at(item, "name") or text_at(item, "title") if isinstance(item, dict) else text_at(item) for item in flat
     )
     return tuple(dict.fromkeys(name.strip() for name in found if name and name.strip()))
+
+
+def person(name: str | None) -> str | None:
+    """An author, with no e-mail address. None for a name that many people share."""
+    name = (name or "").strip()[:200]
+    return None if name.lower() in _NOBODY else without_address(name) if "@" in name else name
 
 
 def nodes_of(connection: Any) -> Any:

@@ -16,6 +16,10 @@ class _Waiting:
     opening: Thread | None = None  # where a tracker's first comment is the description
 
 
+def post_in(row: Thread) -> Post:
+    return Post(body=row.body, author=row.author, created_at=row.created_at, reactions=row.reactions)
+
+
 class LooseComments:
     def __init__(self) -> None:
         self._by_thread: dict[Name, _Waiting] = {}
@@ -29,7 +33,7 @@ class LooseComments:
 
     def add_row(self, row: Thread, origin: Origin) -> None:
         """Of a table that looks like one of comments. Its id is that of the thread."""
-        post = Post(body=row.body, author=row.author, created_at=row.created_at, reactions=row.reactions)
+        post = post_in(row)
         self.add_post((row.project, row.id), post if row.author or row.created_at else len(self._rows), post)
         self._rows.append(replace(row, source=origin.short_name))
 

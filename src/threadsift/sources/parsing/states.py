@@ -10,7 +10,9 @@ _CLOSED = frozenset(
         "closed, resolved, done, merged, verified, fixed, complete, completed, finished, solved, shipped, released,"
         "implemented, delivered, canceled, cancelled, duplicate, rejected, declined, removed, archived, invalid,"
         "obsolete, won't fix, won't do, will not do, not planned, by design, as designed, cannot reproduce,"
-        "can't reproduce, works for me, not a bug, already exists,"
+        "can't reproduce, works for me, not a bug, already exists, already implemented, already possible, launched,"
+        "live, deployed, won't implement, will not implement, umgesetzt, livré, réalisé, refusé, completado,"
+        "completada, implementado, implementada, rechazado,"
         "geschlossen, erledigt, fertig, gelöst, abgeschlossen, abgewiesen, abgelehnt, abgebrochen, fermé, fermée,"
         "résolu, résolue, terminé, terminée, terminé(e), fini, clos, rejeté, annulé, annulée, cerrada, cerrado,"
         "resuelta, resuelto, finalizada, finalizado, listo, hecho, rechazada, cancelada, cancelado, fechado, fechada,"
@@ -51,7 +53,7 @@ class State(TypedDict):
 
 def means_closed(status: str | None) -> bool | None:
     """None for a status that a team made up."""
-    word = folded(status or "")
+    word = folded((status or "").partition(" - ")[0].partition(": ")[0])  # "Closed - Duplicate"
     return True if word in _CLOSED else False if word in _OPEN else None
 
 

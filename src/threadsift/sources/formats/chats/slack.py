@@ -29,7 +29,6 @@ _WRITTEN_SUBTYPES = {
 }
 _SUBMITTER = re.compile(r"^.{0,100}?\b(?:from|by):?\*?\s<@(?P<user>\w+)[^<>]*>[:.]?", re.IGNORECASE | re.MULTILINE)
 _QUESTION = re.compile(r"^\*([^*\n]{1,100})\*:? *$", re.MULTILINE)
-_THREADS_SINCE = 1_484_700_000  # January 2017. Before it, nothing tells a new subject from more on the last one.
 _REFERENCE = re.compile(r"<(?P<sign>[@#!]?)(?P<target>[^<>|\s]+)(?:\|(?P<label>[^<>]*))?>")
 
 
@@ -133,7 +132,7 @@ class Slack:
             channel=channel,
             id=time,
             answers=parent if (parent := text_at(record, "thread_ts")) != time else None,
-            stands_alone=is_form or bool(forwarded) or float(time) < _THREADS_SINCE,
+            stands_alone=is_form or bool(forwarded),
             post=Post(
                 body=text,
                 author=author,

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import chain, pairwise
 
 from threadsift.sources.formats.mail.conversations import Mail
-from threadsift.sources.formats.mail.messages import parse_message
-from threadsift.sources.reading import Origin
+from threadsift.sources.formats.mail.messages import Message, parse_message
+from threadsift.sources.reading import Origin, Skip
 
 # Pipermail does not escape body lines that start with "From ", so only a line with a whole date parts two mails,
 # or one with nothing more, as Thunderbird writes.
@@ -34,7 +34,7 @@ def collect_mail(lines: Iterable[bytes], origin: Origin) -> None:
         if _SEPARATOR.match(line) and (_HEADER.match(following) or not following):
             if message:
                 with origin.translating(start):
-                    origin.run.collector(Mail).add(parse_message(b"".join(message), origin), origin.run.tally)
+                    _add(parse_message(b"".join(message), origin), origin)
             message, start, is_first = [], number, False
         elif message or line.strip():
             message.append(line[1:] if line.startswith(b">From ") else line.replace(b"\r\n", b"\n"))
@@ -42,4 +42,11 @@ def collect_mail(lines: Iterable[bytes], origin: Origin) -> None:
         last = parse_message(b"".join(message), origin)
         if (last.is_cut_short and message[-1].strip()) or (b"\n" not in message and not is_first):
             raise origin.error(start, "the mail that starts here is cut short. Download the archive again.")
-        origin.run.collector(Mail).add(last, origin.run.tally)
+        _add(last, origin)
+
+
+def _add(message: Message, origin: Origin) -> None:
+    if message.is_deleted:
+        origin.run.tally.skip(Skip.DELETED)
+    else:
+        origin.run.collector(Mail).add(message, origin.run.tally)

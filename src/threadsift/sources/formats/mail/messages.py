@@ -18,10 +18,12 @@ from threadsift.core.threads import Post
 from threadsift.sources.formats.mail.quotes import own_words
 from threadsift.sources.parsing.dates import iso_date
 from threadsift.sources.parsing.decoding import encoding_of
+from threadsift.sources.parsing.fields import person
 from threadsift.sources.parsing.html_text import to_markdown
 from threadsift.sources.reading import Origin
 
 _MESSAGE_ID = re.compile(r"<([^<>]+)>")
+_EXPUNGED = re.compile(r"\w{3}[89a-fA-F]")  # the flag 0x0008
 _PIPERMAIL_SENDER = re.compile(r"\S+ (?:at|en) \S+ \((?P<name>.*)\)")
 # The standard library takes quadratic time, or recurses without end, on long headers of these three kinds.
 _ENCODED_WORDS = re.compile(r"=\?[^?]+\?[bBqQ]\?[^?]*\?=(?: =\?[^?]+\?[bBqQ]\?[^?]*\?=){0,1000}")
@@ -43,6 +45,7 @@ class Message:
     mailing_list: str | None
     post: Post
     is_cut_short: bool
+    is_deleted: bool  # Thunderbird keeps such a mail until its folder is compacted
 
 
 def parse_message(content: bytes, origin: Origin) -> Message:
@@ -71,12 +74,13 @@ def parse_message(content: bytes, origin: Origin) -> Message:
         mailing_list=next(iter(identifiers("list-id")), None),
         post=Post(
             body=own_words(body) or None,
-            author=_sender(header("from")),
+            author=person(_sender(header("from"))),
             is_bot=is_automatic or None,
             created_at=iso_date(header("date")),
             url=address if address.startswith("http") else None,
         ),
         is_cut_short=any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in mail.defects),
+        is_deleted=bool(_EXPUNGED.fullmatch(header("x-mozilla-status"))),
     )
 
 

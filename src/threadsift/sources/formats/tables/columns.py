@@ -5,7 +5,15 @@ from collections.abc import Sequence
 
 from threadsift.sources.formats.tables.jira_columns import Columns, assign, find_jira_columns
 from threadsift.sources.formats.tables.layout import Layout, listed
-from threadsift.sources.formats.tables.names import LOOSE, Field, is_question, meaning_of, names_its_thread
+from threadsift.sources.formats.tables.names import (
+    ASKS,
+    LOOSE,
+    Field,
+    is_question,
+    is_secret,
+    meaning_of,
+    names_a_thread,
+)
 from threadsift.sources.formats.tables.values import (
     NO,
     NOTHING,
@@ -22,7 +30,9 @@ from threadsift.sources.parsing.words import folded
 from threadsift.sources.reading import NotAnExportError, Origin, Standing
 
 _PROSE = 5  # words, on average
-_MAY_BE_TITLES = "idea", "request", "featurerequest", "suggestion", "question", "problem", "wish"
+_MAY_BE_TITLES = *ASKS, "featurerequest", "question", "problem"
+_PARENTS = "linkid", "parentid", "parent"  # Reddit's link is the post, and its parent may be a comment
+_OF_COMMENTS = re.compile(r"[ck]omm?ent|repl(?:y|ies)|notes\b", re.IGNORECASE)
 _SIGNS_OF_POSTS = {Field.AUTHOR, Field.CREATED, Field.VOTES, Field.RATING, Field.COMMENT}
 _LEFT_OVER = Field.NAME, Field.TEXT, Field.SUMMARY, Field.SCORE, Field.OTHER
 
@@ -37,9 +47,9 @@ def layout_of(header: Cells, sample: Sequence[Cells], origin: Origin, *, has_com
         assign(columns, field, indexes)
     if Field.ID in asked:
         columns.pop(Field.KEY, None)
-    table.settle_score(has_comments or Field.COMMENT_COUNT in columns)
     table.take(Field.TITLE, Field.SUMMARY)
     parent = table.parent(origin)
+    table.settle_score(has_comments or bool(parent) or Field.COMMENT_COUNT in columns)
     if Field.TITLE not in columns and Field.TITLE not in asked:
         table.take_headlines()
     if Field.BODY not in asked:
@@ -50,15 +60,17 @@ def layout_of(header: Cells, sample: Sequence[Cells], origin: Origin, *, has_com
             f"{origin.name}: no column or key is plainly the text. It has: {listed(header)}. "
             "Name one or both, as in: --column title=NAME --column body=NAME"
         )
-    if parent:
-        columns[Field.ID] = parent
+    shared = [] if parent else table.shared_id(is_told=Field.ID in asked)
+    if parent or shared:
+        columns.pop(Field.KEY, None)
+        assign(columns, Field.ID, parent or shared)
     if Field.CREATED not in columns and len(dated := [i for i in table.free() if are_dates(values[i])]) == 1:
         columns[Field.CREATED] = dated if not header[dated[0]].strip("Column 0123456789") else []
     kept = {field: found for field, found in columns.items() if found and field not in _LEFT_OVER}
     used = {index for found in kept.values() for index in found}
     unused = sorted((i for i, cells in enumerate(values) if cells and i not in used), key=lambda i: -table.words[i])
     origin.standing.append(Standing.SURE if asked or has_comments else table.standing())
-    return Layout(header, kept, [header[index] for index in unused], is_jira, lists_comments=bool(parent))
+    return Layout(header, kept, [header[index] for index in unused], is_jira, bool(parent), bool(shared))
 
 
 class _Table:
@@ -78,17 +90,22 @@ class _Table:
     def _borne_out(self, field: Field, index: int, *, is_loose: bool) -> Field | None:
         """The field that a column's name and its values agree on."""
         cells, is_prose = self.values[index], self.words[index] >= _PROSE
+        if field is Field.PRIVATE_NOTE and is_secret(self.header[index], alone=True) and self.words[index] < 3:
+            return Field.PRIVATE  # though the first rows may show no mark
         if not cells:
             return None if is_loose else field
         match field:
             case Field.COMMENT | Field.REPLY if are_numbers(cells):
                 return Field.COMMENT_COUNT
             case Field.TEXT | Field.BODY | Field.NAME if are_numbers(cells) and (is_loose or field is not Field.BODY):
-                return Field.ID if field is Field.NAME else None
-            case Field.PRIVATE_NOTE if {cell.lower() for cell in cells} <= YES | NO:
+                is_bare = self.header[index].isalpha() and names_a_thread(self.header[index])
+                return Field.ID if field is Field.NAME or is_bare else None
+            case Field.PRIVATE_NOTE if all(c.lower() in YES | NO or is_secret(c, alone=True) for c in cells):
                 return Field.PRIVATE
-            case Field.PRIVATE_NOTE if self._name(index).endswith(("id", "ref", "number", "name")):
+            case Field.PRIVATE_NOTE if are_numbers(cells) or self._name(index).endswith(("id", "ref", "name")):
                 return Field.OTHER  # such as an internal id
+            case Field.ACCESS if is_prose:
+                return None
             case Field.VOTES if 2 * sum(count_in(cell) is not None for cell in cells) < len(cells):
                 return field if folded(self.header[index]) in ("voters", "supporters") else None
             case Field.CREATED | Field.UPDATED if is_prose or not any(re.search(r"\d", cell) for cell in cells):
@@ -112,23 +129,48 @@ class _Table:
     def settle_score(self, is_discussed: bool) -> None:
         """A forum's score is its votes, and a review's is its stars. A review has no state either."""
         scores = [count_in(cell) or 0 for index in self.columns.get(Field.SCORE, []) for cell in self.values[index]]
-        is_voted = is_discussed or (Field.TITLE in self.columns and max(scores, default=0) > 10)
+        states = self.columns.get(Field.STATUS, [])
+        known = [index for index in states if any(means_closed(cell) is not None for cell in self.values[index])]
+        states.sort(key=lambda index: index not in known)  # UserVoice's "State" only says that it is published
+        is_voted = is_discussed or (Field.TITLE in self.columns and (known or max(scores, default=0) > 10))
         self.take(Field.VOTES if is_voted else Field.RATING, Field.SCORE)
-        states = (cell for index in self.columns.get(Field.STATUS, []) for cell in self.values[index])
-        if Field.RATING in self.columns and all(means_closed(state) is None for state in states):
+        if Field.RATING in self.columns and not known:
             self.columns.pop(Field.STATUS, None)
 
     def parent(self, origin: Origin) -> list[int]:
         """In a table of comments, the column that names their threads."""
         ids = self.columns.get(Field.KEY, []) + self.columns.get(Field.ID, [])
-        parents = [index for index in ids if names_its_thread(self.header[index])]
+        parents = [index for index in ids if names_a_thread(self.header[index])]
         if Field.TITLE in self.columns or origin.run.streams:
             return []
-        is_named_so = re.search(r"comment|repl(?:y|ies)|notes\b", origin.name.rpartition("/")[2], re.IGNORECASE)
+        is_named_so = _OF_COMMENTS.search(origin.name.rpartition("/")[2])
         has_only_comments = Field.COMMENT in self.columns and Field.BODY not in self.columns
+        if is_named_so or has_only_comments:
+            parents += [i for name in _PARENTS for i in range(len(self.header)) if self._name(i) == name]
         if parents and (is_named_so or has_only_comments or Field.COMMENT_ID in self.columns or ids[1:]):
             return parents[:1]
         return ids if len(ids) == 1 and is_named_so and has_only_comments and "note" not in is_named_so[0] else []
+
+    def shared_id(self, *, is_told: bool) -> list[int]:
+        """Where each post has a row, the id that a thread's rows share. Their texts differ, but not their titles."""
+        columns = self.columns
+
+        def differ(rows: list[Cells], *fields: Field) -> bool:
+            firsts = (index for field in fields for index in columns.get(field, [])[:1])
+            return any(len({_cell(row, index).removeprefix("Re: ") for row in rows} - {""}) > 1 for index in firsts)
+
+        for index in columns.get(Field.KEY, []) + columns.get(Field.ID, []):
+            rows_of: dict[str, list[Cells]] = {}
+            for row in self.sample:
+                rows_of.setdefault(_cell(row, index), []).append(row)
+            shared = [rows for name, rows in rows_of.items() if name.lower() not in NOTHING and rows[1:]]
+            if (
+                (is_told or Field.TITLE in columns or names_a_thread(self.header[index]))
+                and any(differ(rows, Field.BODY) and differ(rows, Field.AUTHOR, Field.CREATED) for rows in shared)
+                and not any(differ(rows, Field.TITLE, Field.PROJECT) for rows in shared)
+            ):
+                return [index]
+        return []
 
     def take_headlines(self) -> None:
         """A column such as "Idea" holds titles if its cells are a few words with no full stop."""
@@ -147,6 +189,8 @@ class _Table:
         asks = [index for index in free + texts if is_question(self.header[index]) and are_typed(self.values[index])]
         typed = [index for index in texts if words[index] >= 3]
         prose = [index for index in free if words[index] >= _PROSE]
+        notes = [index for index in prose if self._name(index).endswith(("note", "notes"))]  # the team's own
+        prose = [index for index in prose if index not in notes] or ([] if asks else notes)
         remarks = [] if is_jira and Field.TITLE in columns else columns.get(Field.COMMENT, [])
         if is_jira and any(self.ranks.get(index, [None])[0] is Field.SUMMARY for index in columns.get(Field.TITLE, [])):
             prose = asks = []  # its description would have had a name that we know
@@ -167,7 +211,8 @@ class _Table:
                 lone = [index for index in columns.get(Field.REPLY, []) + free * (len(words) == 1) if words[index]]
                 lone = [index for index in lone if not are_numbers(self.values[index])]
                 body = wordy or lone or asked[-1:]
-        if len(body) > 1 and Field.TITLE not in columns and not asks and words[body[0]] < min(10, words[body[1]]):
+        longest_title = _PROSE if body[2:] else 10  # three texts are more likely a survey's answers
+        if body[1:] and Field.TITLE not in columns and not asks and words[body[0]] < min(longest_title, words[body[1]]):
             assign(columns, Field.TITLE, [body.pop(0)])
         assign(columns, Field.BODY, body)
 
@@ -177,19 +222,26 @@ class _Table:
         names = columns.get(Field.NAME, [])
         people = [index for index in names if "name" in self._name(index) or self._name(index).startswith("no")]
         others = [index for index in columns.get(Field.TEXT, []) if self._name(index).endswith(_MAY_BE_TITLES)]
-        nameless = [index for index in self.free() if not self.header[index].strip("Column 0123456789")]
+        unknown = [index for index in self.free() if self._may_hold_titles(index)]
         # Things have descriptions, and people have addresses.
         texts = [self._name(index) for index in columns.get(Field.BODY, [])]
         has_addresses = any("mail" in folded(name) for name in self.header)
         is_described = Field.AUTHOR in columns or (any("desc" in name for name in texts) and not has_addresses)
         if may_be_title and Field.TITLE not in columns:
-            for index in sorted(names + others + nameless):
+            for index in sorted(names + others + unknown):
                 is_plain = index in others or (index in names and (index not in people or is_described))
                 if (is_plain and Field.BODY in columns and Field.RATING not in columns) or self._reads_as_titles(index):
                     assign(columns, Field.TITLE, [index])
                     break
         if Field.AUTHOR not in columns and (writers := [i for i in people if i in columns.get(Field.NAME, [])]):
             columns[Field.AUTHOR] = writers
+
+    def _may_hold_titles(self, index: int) -> bool:
+        """A column with no name, or else one of phrases that are all different, right before the text."""
+        cells, name = self.values[index], self.header[index]
+        are_phrases = len(set(cells)) == len(cells) > 1 and self.words[index] >= 2 and not is_question(name)
+        is_before_the_text = self.columns.get(Field.BODY) == [index + 1] and Field.RATING not in self.columns
+        return not name.strip("Column 0123456789") or (are_phrases and is_before_the_text)
 
     def _reads_as_titles(self, index: int) -> bool:
         """A title has words in lower case, or words that its text repeats. A person's name has neither."""
@@ -199,7 +251,7 @@ class _Table:
             return self.words[index] > 2.5 or (has_posts and bool(self.words[index]))
         hits = 0
         for row in rows:
-            words = "".join(row[index : index + 1])[:200].split()
+            words = _cell(row, index)[:200].split()
             text = " ".join(row[body][:2000] for body in bodies if body < len(row)).lower()
             is_repeated = any(len(word) > 3 and word.lower()[:5] in text for word in words)
             is_a_phrase = len(words) > 4 or (len(words) > 1 and not words[0].islower() and words[-1].islower())
@@ -217,6 +269,10 @@ class _Table:
 
     def _name(self, index: int) -> str:
         return folded(self.header[index])
+
+
+def _cell(row: Cells, index: int) -> str:
+    return row[index] if index < len(row) else ""
 
 
 def _asked(header: Cells, origin: Origin) -> Columns:

@@ -11,12 +11,12 @@ from threadsift.core.threads import Post, Thread
 from threadsift.sources.formats.tables.columns import layout_of
 from threadsift.sources.formats.tables.joining import joined
 from threadsift.sources.formats.tables.layout import Layout, listed
-from threadsift.sources.formats.tables.names import Field, field_of, meaning_of
-from threadsift.sources.formats.tables.rows import Row, person, text_of
+from threadsift.sources.formats.tables.names import Field, field_of, is_secret, meaning_of
+from threadsift.sources.formats.tables.rows import Row, marks_as_private, text_of
 from threadsift.sources.formats.tables.table import SAMPLE_ROWS, Guard, before_any_fault, delivered
-from threadsift.sources.formats.tables.values import count_in, words_in
+from threadsift.sources.formats.tables.values import YES, count_in, words_in
 from threadsift.sources.parsing.dates import plain_date
-from threadsift.sources.parsing.fields import Record, at, is_private, nodes_of, records_at, text_at
+from threadsift.sources.parsing.fields import Record, at, is_private, nodes_of, person, records_at, text_at
 from threadsift.sources.reading import NotAnExportError, Origin, Skip, Standing, Tally
 
 Item = tuple[int, Record | Thread]
@@ -28,7 +28,7 @@ _UNREAD = "[{…}]"  # the cell of a list of objects with text in them
 _COLUMNS = "fields", "customFields", "custom_fields", "properties", "attributes"
 _WHAT_NAMES_IT = ["login", "username", "name", "displayName", "fullName", "title", "label", "text", "value", "rendered"]
 _WHAT_NAMES_IT += ["raw", "totalCount", "total_count", "count", "$type", "type", "id"]
-_POSTS = re.compile(r"messages|posts|discussion|thread|comments?_(?:data|list)")
+_POSTS = re.compile(r"messages|posts|discussion|thread|comments?_(?:data|list|tree)|\w*(?:_c|C)omments")
 _IN_A_POST = {
     **dict.fromkeys((Field.BODY, Field.TEXT, Field.COMMENT, Field.REPLY), "text"),
     **dict.fromkeys((Field.AUTHOR, Field.COMMENT_AUTHOR, Field.NAME), "author"),
@@ -42,6 +42,7 @@ _IN_A_POST = {
 
 @dataclass(slots=True)
 class _Flat:
+    record: Record
     cells: dict[str, str]
     comments: list[Post] | None  # None if it has no list of them
 
@@ -82,23 +83,42 @@ def _threads(items: Iterator[Item], guard: Guard, origin: Origin) -> Iterator[Th
                 origin.warn("some records have their text under another key than the rest. Name it with --column.")
             yield line, row
 
+    if not header and sample[0].record:
+        raise _unknown_shape(sample[0].record, origin)
     layout = laid_out(first[0][0], sample)
     if len(first) == 1 and not sample[0].comments and {Field.STATUS, Field.VOTES}.isdisjoint(layout.columns):
-        is_a_guess = origin.standing[-1] is Standing.GUESSED
-        if is_a_guess or (_UNREAD in sample[0].cells.values() and not origin.run.hints.named_columns):
-            raise NotAnExportError(
-                f"{origin.name} is one object of a shape that threadsift does not know, with the keys "
-                f"{listed(list(header))}. Give it a list of records, or name the text with --column body=NAME"
-            )
+        record, is_a_guess = sample[0].record, origin.standing[-1] is Standing.GUESSED
+        parts = [value for key, value in _members(record) if isinstance(value, list | dict) and not field_of(key)]
+        holds_more = _UNREAD in sample[0].cells.values() or any(_has_prose_below(part, 2) for part in parts)
+        is_only_named = any(parts) and Field.BODY not in layout.columns
+        if is_a_guess or ((holds_more or is_only_named) and not origin.run.hints.named_columns):
+            raise _unknown_shape(record, origin)
         origin.standing.append(Standing.GUESSED)  # it may be a manifest
     yield from delivered(guard(joined(rows(layout), origin)), layout, origin)
 
 
+def _unknown_shape(record: Record, origin: Origin) -> NotAnExportError:
+    return NotAnExportError(
+        f"{origin.name} has a shape that threadsift does not know, with the keys {listed(list(record))}. "
+        "Give it a list of records, or name the text with --column body=NAME"
+    )
+
+
+def _has_prose_below(value: Any, depth: int) -> bool:
+    """At that depth or deeper, where no column would come of it."""
+    if not isinstance(value, list | dict):
+        return depth <= 0 and _is_prose(value)
+    inner = value.values() if isinstance(value, dict) else value
+    return depth > -_DEEPEST_REPLY and any(_has_prose_below(each, depth - 1) for each in inner)
+
+
 def _flat(record: Record, tally: Tally) -> _Flat:
-    flat = _Flat({}, None)
+    flat = _Flat(record, {}, None)
     wordy = [key for key, value in record.items() if isinstance(value, dict) and any(map(_is_prose, value.values()))]
     for key, value in _members(record):
-        if wordy[1:] and key in wordy and not field_of(key):  # records by their names, and not one record's parts
+        if _is_plain(value):
+            flat.cells[key] = str(value).strip() or flat.cells.get(key, "")
+        elif wordy[1:] and key in wordy and not field_of(key):  # records by their names, and not one record's parts
             flat.cells[key] = _UNREAD
         elif (posts := _posts_in(key, value)) is not None:
             is_secret = field_of(key) is Field.PRIVATE_NOTE and tally.withholds(Skip.PRIVATE, len(posts))
@@ -169,10 +189,15 @@ def _posts(items: list[Any], tally: Tally, depth: int = 0) -> Iterator[Post]:
 
 
 def _is_private(comment: Record) -> bool:
-    is_limited = at(comment, "visibility", "$type") == "LimitedVisibility" or comment.get("permittedGroup")
-    flags = (value for key, value in comment.items() if field_of(key) in (Field.PRIVATE, Field.PRIVATE_NOTE))
-    is_shut = any(field_of(key) is Field.PUBLIC and value in (False, "false") for key, value in comment.items())
-    return bool(is_private(comment) or is_limited or is_shut or any(flag in (True, "true") for flag in flags))
+    return is_private(comment) or any(_marks_as_private(field_of(key), value) for key, value in comment.items())
+
+
+def _marks_as_private(field: Field | None, value: Any) -> bool:
+    if field is Field.PRIVATE_NOTE:  # or else it is a text, which is not read
+        return _cell(value).lower() in YES
+    if field in (Field.TYPE, Field.KIND):
+        return is_secret(_cell(value))
+    return field in (Field.PRIVATE, Field.PUBLIC, Field.ACCESS) and marks_as_private(field, _cell(value))
 
 
 def post_of(comment: Record, tally: Tally) -> Post | None:

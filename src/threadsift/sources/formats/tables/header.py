@@ -16,7 +16,7 @@ def header_score(cells: Cells, hints: Hints) -> int:
     """How many fields the cells name; 0 unless one of them can hold a thread's text."""
     meanings = ((cell, found) for cell in cells if cell and (found := meaning_of(cell)))
     fields = {field for cell, (field, rank) in meanings if rank < LOOSE or cell.count(" ") < 2} - {Field.OTHER}
-    asked = {folded(name) for names in hints.named_columns.values() for name in names if name}
+    asked = hints.folded_names
     hits = sum(len(cell) < 1000 and folded(cell) in asked for cell in cells) if asked else 0
     has_text = fields.intersection((*TEXT_FIELDS, Field.COMMENT)) or len(fields) > 2
     return len(fields) + 10 * hits if has_text or hits else 0

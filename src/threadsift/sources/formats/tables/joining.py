@@ -7,6 +7,7 @@ from threadsift.core.errors import SourceError
 from threadsift.core.threads import Post, Thread
 from threadsift.sources.formats.tables.names import Field
 from threadsift.sources.formats.tables.rows import Row
+from threadsift.sources.parsing.loose import post_in
 from threadsift.sources.reading import Origin, Skip
 
 _Key = tuple[str | None, str]
@@ -16,35 +17,44 @@ def joined(rows: Iterator[tuple[int, Row | Thread]], origin: Origin) -> Iterator
     """A table with one column of comments is held to its end, since its rows may be in any order."""
     held: dict[_Key, list[tuple[Thread, list[Post]]]] = {}
     last: list[Post] | None = None  # the comments of the thread above, unless that was left out
+    withheld: set[_Key] = set()  # a thread's first row may be the only one to say that it is private
     tally = origin.run.tally
     try:
         for line, row in rows:
             if isinstance(row, Thread):
                 yield row
                 continue
-            columns = row.layout.columns
-            is_joining = len(columns.get(Field.COMMENT, ())) == 1 and not row.layout.lists_comments
+            layout = row.layout
             with origin.translating(line):
-                if is_joining and not row.has_text and row.all(Field.COMMENT) and (row.identifier or held):
-                    namesakes = held.get((row.fact(Field.PROJECT), row.identifier or ""), [])
+                if layout.joins_rows and not row.has_text and _has_a_comment(row) and (row.identifier or held):
+                    namesakes = held.get(row.name, [])
                     above = namesakes[-1][1] if namesakes else None if row.identifier else last
                     if above is None:
                         tally.skip(Skip.STRAY_COMMENT)
-                    elif not (row.is_private and tally.withholds(Skip.PRIVATE)):
+                    elif not (row.is_private() and tally.withholds(Skip.PRIVATE)):
                         above += row.comments(tally)
                     continue
                 last = None
-                if not (thread := _row_thread(row, origin)):
+                name = row.name if layout.joins_rows and row.identifier else None
+                is_comment = layout.lists_comments or name in held or name in withheld
+                reason = Skip.PRIVATE if is_comment else Skip.PRIVATE_THREAD
+                if (name in withheld or row.is_private()) and tally.withholds(reason):
+                    withheld.update([name] if name and not is_comment else [])
                     continue
-                if not is_joining:
+                if not (thread := row.thread(tally)):
+                    continue
+                if not layout.joins_rows:
+                    thread = row.as_comment(thread) if is_comment else thread
                     yield _told_apart(thread, row, origin)
                     continue
                 namesakes = held.setdefault((thread.project, thread.id), [])
-                is_named = row.identifier or thread.author or Field.COMMENT_AUTHOR in columns
+                is_named = row.identifier or thread.author or Field.COMMENT_AUTHOR in layout.columns
                 last = next((posts for t, posts in namesakes[-1:] if is_named and _is_same(t, thread)), None)
-                if last is None:
+                if last is None and layout.lists_posts and name and namesakes:
+                    (last := namesakes[-1][1]).append(post_in(row.as_comment(thread)))
+                elif last is None:
                     namesakes.append((_told_apart(thread, row, origin), last := []))
-                elif not thread.comments:
+                elif not _has_a_comment(row):
                     tally.skip(Skip.REPEAT)
                 last += thread.comments
     except SourceError:
@@ -53,15 +63,8 @@ def joined(rows: Iterator[tuple[int, Row | Thread]], origin: Origin) -> Iterator
     yield from _whole(held)
 
 
-def _row_thread(row: Row, origin: Origin) -> Thread | None:
-    tally, layout = origin.run.tally, row.layout
-    if row.is_private and tally.withholds(Skip.PRIVATE if layout.lists_comments else Skip.PRIVATE_THREAD):
-        # Redmine's keeps its place and nothing else, as Jira's restricted comments do.
-        is_redmines = {"tracker", "private"} <= {name.lower() for name in layout.header}
-        return Thread(id=row.identifier or f"private-{tally.skipped[Skip.PRIVATE_THREAD]}") if is_redmines else None
-    if (thread := row.thread(tally)) and layout.lists_comments:
-        return row.as_comment(thread)
-    return thread
+def _has_a_comment(row: Row) -> bool:
+    return bool(row.all(Field.COMMENT) or row.all(Field.REPLY))
 
 
 def _told_apart(thread: Thread, row: Row, origin: Origin) -> Thread:

@@ -1,13 +1,13 @@
 """What trackers, app stores and teams call their columns: by a whole name, or else by the words in it."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 
 from threadsift.sources.parsing.words import folded, word_list
 
 
-class Field(Enum):
+class Field(IntEnum):  # which hashes much faster than an Enum
     TITLE = auto()
     SUMMARY = auto()  # Jira's title; beside a title, a body
     NAME = auto()  # a title or a person, as its values show
@@ -24,6 +24,7 @@ class Field(Enum):
     PRIVATE_NOTE = auto()
     PRIVATE = auto()  # a mark on the whole row
     PUBLIC = auto()
+    ACCESS = auto()  # only a word such as "Restricted" marks the row
     KEY = auto()
     ID = auto()
     PROJECT = auto()
@@ -54,7 +55,8 @@ class Field(Enum):
 # Where a table has several names of one field, the earlier wins.
 _NAMES = {
     Field.TITLE: (
-        "title, subject, headline, short description, short_desc, titel, betreff, thema, titre, sujet, objet, título,"
+        "title, subject, headline, heading, short description, short_desc, short summary, brief summary,"
+        "one line summary, titel, betreff, thema, überschrift, titre, intitulé, sujet, objet, título,"
         "asunto, assunto, titolo, oggetto, onderwerp, tytuł, temat, předmět, ämne, rubrik, emne, otsikko, aihe, tárgy,"
         "başlık, konu, заголовок, название, タイトル, 題名, 件名, 标题, 主题, 標題, 主旨, 제목"
     ),
@@ -72,6 +74,7 @@ _NAMES = {
     Field.TEXT: (
         "text, content, review, reviews, feedback, message, details, detail, request, feature request, suggestion,"
         "idea, question, problem, complaint, verbatim, wish, quote, insight, inhalt, nachricht, texte, contenu, avis,"
+        "detalles, detalhes, dettagli,"
         "texto, contenido, mensaje, reseña, mensagem, testo, tekst, treść, текст, отзыв, сообщение, 内容, 本文, 내용"
     ),
     Field.STEPS: "repro steps, steps to reproduce, acceptance criteria",
@@ -88,8 +91,11 @@ _NAMES = {
     Field.COMMENT_AUTHOR: "commenter, commented by",
     Field.COMMENT_DATE: "commented at, commented on",
     Field.PRIVATE_NOTE: "work notes",
-    Field.PRIVATE: "security level, sicherheitsstufe, permitted group, hidden, privat, privé, privado, vertraulich",
-    Field.PUBLIC: "public, visibility, visible",
+    Field.PRIVATE: "security level, sicherheitsstufe, permitted group, hidden",
+    Field.PUBLIC: (
+        "public, visibility, visible, öffentlich, sichtbarkeit, visibilité, público, visibilidad, visibilidade"
+    ),
+    Field.ACCESS: "access, access level, privacy, sensitivity, confidentiality, classification",
     Field.KEY: (
         "issue key, work item key, vorgangsschlüssel, clé de ticket, clé du ticket, clé de la demande,"
         "clave de incidencia, clave de la incidencia, chave da item, chave do item, chave do problema,"
@@ -110,6 +116,7 @@ _NAMES = {
     Field.AUTHOR: (
         "author username, author, reporter, requester, requestor, submitter, creator, created by, reviewer, user name,"
         "user, customer, respondent, sender, poster, nickname, from, by, who, person, client, autor, ersteller, melder,"
+        "benutzer, nutzer, kunde, utilisateur, demandeur, usuario, cliente, solicitante, utente, gebruiker,"
         "rapporteur, auteur, créateur, informador, creador, relator, criador, autore, richiedente, segnalatore,"
         "zgłaszający, osoba zgłaszająca, zadavatel, rapportör, автор, создатель, 報告者, 作成者, 报告人, 作者, 보고자,"
         "작성자"
@@ -117,7 +124,7 @@ _NAMES = {
     Field.URL: "html url, web url, permalink, url, link, lien, enlace",
     Field.STATUS: (
         "state, status, stage, list name,"
-        "zustand, état, statut, estado, situação, stato, stan, stav, tila, állapot, durum, статус,"
+        "zustand, bearbeitungsstatus, état, statut, estado, situação, stato, stan, stav, tila, állapot, durum, статус,"
         "состояние, ステータス, 状態, 状态, 狀態, 상태"
     ),
     Field.STATUS_CATEGORY: (
@@ -151,13 +158,16 @@ _NAMES = {
     Field.PULL_REQUEST: "pull request, pull requests, merge request, merge requests, pr",
     Field.VOTES: (
         "votes, vote, upvotes, upvote, ups, voters, supporters, reactions, likes, like, thumbs up, helpful, kudos,"
-        "stimmen, votos, voti, stemmen, głosy, голоса, 投票, 表决, 투표"
+        "backers, me too, stimmen, votos, voti, stemmen, głosy, голоса, 投票, 表决, 투표"
     ),
     Field.SCORE: "score, points",
     Field.RATING: "rating, stars, star",
     Field.CREATED: (
         "created, creation, opened, open date, submitted, submit, submission date, added, posted, published, reported,"
-        "requested, suggested, received, raised, logged, sent, date, timestamp, start time, time, when, at, erstellt,"
+        "requested, suggested, proposed, asked, filed, entered, entry date, inserted, captured, recorded, create,"
+        "first seen, received, raised, logged, sent, date, timestamp, start time, time, when, at, erstellt,"
+        "erstellungsdatum, eingereicht, gemeldet, vorgeschlagen, zeitstempel, ajout, ajouté, proposé, soumis,"
+        "horodateur, envío, enviado, propuesto, marca temporal,"
         "angelegt, erstellt am, datum, création, créé, créée, créé le, date de création, creada, creado,"
         "fecha de creación, fecha, criado, criado em, data de criação, creato, creati, data, aangemaakt, gemaakt,"
         "utworzono, utworzone, vytvořeno, skapad, opprettet, oprettet, luotu, létrehozva, oluşturuldu, создано,"
@@ -192,25 +202,38 @@ _DECORATION = re.compile(
     r"^(?:System|fields|Microsoft\.VSTS\.\w+)\.|(?<!\s)\s*+[(（][^()（）]*+[)）]$|[ ._]\d{1,3}$|/s$"
 )
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|#")
+_NOT_PUBLIC = re.compile(r"hidden|limited|staff|admin|team|agents?\b|not visible|.{0,20}\bcreator$", re.IGNORECASE)
 _QUESTION = re.compile(
     r"[?？¿]|^(?:\w{1,3}[.):] )?(?:what|which|why|how|please (?:tell|describe|share|explain)|tell us|describe) ",
     re.IGNORECASE,
 )
 
 # What a row is. "Ticket status" is a status, and "Feature name" a title.
-_THREADS = set(
-    word_list("issue, ticket, bug, post, submission, thread, topic, card, task, idea, request, feature, suggestion")
+ASKS = tuple(
+    word_list(
+        "idea, request, suggestion, wish, proposal, enhancement, improvement, ask, idee, wunsch, vorschlag, anfrage,"
+        "demande, sugerencia, solicitud, propuesta, sugestão, ideia, richiesta, suggerimento, идея, предложение, 要望"
+    )
 )
-_SUBJECTS = _THREADS | set(word_list("review, feedback, case, work, item, message, wish, story"))
+_THREADS = {*ASKS, *word_list("issue, ticket, bug, post, submission, thread, topic, card, task, feature, conversation")}
+_SUBJECTS = _THREADS | set(word_list("review, feedback, case, work, item, message, story"))
 _FILLERS = set(
     word_list(
         "total, number, num, no, #, count, date, time, timestamp, utc, at, on, and, the, your, what, is, last,"
-        "current, linked, url, link, title, name"
+        "current, linked, url, link, title, name, dt, anzahl, gesamt, datum, am, nombre, le, fecha, data, el, em"
     )
 )
+_OF = set(word_list("of, der, des, de, du, d, l, la, del, da, do, di, della"))
+_BY = set(word_list("by, von, par, por, door"))
+_OF_VOTES = set(word_list("votes, vote, upvotes, upvote, likes, thumbs, stimmen, votos"))
+_NO_COUNT = set(word_list("id, ratio, rate, percent, date, at, my, has, can, limit"))
 _OF_A_PERSON = set(word_list("id, name, login, username, nickname, handle, display, full"))
-_OF_A_COMMENT = set(word_list("comment, comments, reply, replies, response, responded, note, commenter"))
-_SECRET = set(word_list("private, internal, confidential, restricted"))
+_OF_A_COMMENT = set(word_list("comment, comments, reply, replies, replied, response, responded, note, commenter"))
+_SECRET = re.compile(  # in folded words, with spaces between them
+    r"\b(?:priva(?:t|te[nrs]?|d[oa]s?|t[oa])|privee?s?|intern(?:al|e[nrs]?|[oa]s?|i)?|confiden[tcz]i[ae]l\w{0,3}"
+    r"|restricted|^sensitive|vertraulich\w*|riservat\w|no[nt] ?public|(?:staff|team|admins?) only|внутренн\w+"
+    r"|конфиденциальн\w+)\b|内部|內部|社内|非公開|机密|機密"
+)
 # About someone or something else, or the same text again.
 _ELSEWHERE = set(
     word_list(
@@ -227,6 +250,7 @@ _IN_A_COMMENT = {
     Field.SCORE: Field.COMMENT_VOTES,
     Field.ID: Field.COMMENT_ID,
     Field.PUBLIC: Field.PUBLIC,
+    Field.PRIVATE: Field.PRIVATE,
     Field.TITLE: Field.TITLE,
 }
 # These keep their meaning after a word that we do not know: "Customer wish", "App rating".
@@ -242,7 +266,7 @@ def meaning_of(name: str) -> tuple[Field, int] | None:
     """The field, and how good a name for it this is: 0 is the best."""
     if len(name) > LONGEST_NAME:
         return None
-    if _SECRET.intersection(words := _words(name)) and not is_question(name) and len(words) < 8:
+    if is_secret(name) and len(_words(name)) < (4 if is_question(name) else 8):
         return Field.PRIVATE_NOTE, 0
     plain = _DECORATION.sub("", name.strip())
     return _FIELDS.get(folded(name)) or _FIELDS.get(folded(plain)) or _by_words(_words(plain))
@@ -259,7 +283,26 @@ def names_text(name: str) -> bool:
 
 def names_its_thread(name: str) -> bool:
     """Whether it is an id, and says that it is a thread's, as in a table of comments."""
-    return field_of(name) in (Field.ID, Field.KEY) and not _THREADS.isdisjoint(_words(name))
+    return field_of(name) in (Field.ID, Field.KEY) and names_a_thread(name)
+
+
+def names_a_thread(name: str) -> bool:
+    return not _THREADS.isdisjoint(_words(name))
+
+
+def names_a_comment(name: str) -> bool:
+    return not _OF_A_COMMENT.isdisjoint(_words(name))
+
+
+def is_secret(name: str, *, alone: bool = False) -> bool:
+    """`alone` if it must say nothing else, as "Is private" does and "Private notes" does not."""
+    words = " ".join(word for word in _words(name[:LONGEST_NAME]) if word != "is")
+    return bool(_SECRET.fullmatch(words) if alone else _SECRET.search(words))
+
+
+def says_private(cell: str) -> bool:
+    """Of a value such as a visibility's."""
+    return is_secret(cell) or bool(_NOT_PUBLIC.match(cell))
 
 
 def is_question(name: str) -> bool:
@@ -275,8 +318,8 @@ def _by_words(words: list[str]) -> tuple[Field, int] | None:
         return found
     if _ELSEWHERE.intersection(words) and len(words) < 5:
         return Field.OTHER, 0
-    own = [word for word in words if word not in _SUBJECTS and word != "of"]
-    if words[-1:] and words[-1] in _SUBJECTS and "of" not in words and len(words) < 5:  # "Customer wish"
+    own = [word for word in words if word not in _SUBJECTS and word not in _OF]
+    if words[-1:] and words[-1] in _SUBJECTS and _OF.isdisjoint(words) and len(words) < 5:  # "Customer wish"
         return Field.TEXT, 100 if _is(own, Field.AUTHOR) or _FILLERS.issuperset(own) else LOOSE
     if len(own) > 1 and _OF_A_COMMENT.intersection(own) and (part := _part_of_a_comment(own)):
         return part, 0
@@ -287,10 +330,12 @@ def _by_words(words: list[str]) -> tuple[Field, int] | None:
             return Field.TITLE, 100
         return field, rank + 1
     doer = [word for word in own if word not in _OF_A_PERSON]
-    if doer[-1:] == ["by"]:
+    if _BY.intersection(doer[-1:]):
         return (Field.AUTHOR, 100) if _is(doer[:-1], Field.CREATED) else (Field.OTHER, 0)
     if doer != own and _is(doer, Field.AUTHOR):
         return Field.AUTHOR, 200 if "id" in own else 100
+    if _OF_VOTES.intersection(words) and _NO_COUNT.isdisjoint(words) and len(words) < 5:
+        return Field.VOTES, LOOSE
     last = [word for word in words if word not in ("count", "total")][-1:]
     found = _FIELDS.get("".join(last))
     return (found[0], LOOSE + found[1]) if found and found[0] in _BY_LAST_WORD and len(words) < 5 else None

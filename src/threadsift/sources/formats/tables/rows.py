@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from threadsift.core.labels import Kind, Markup
-from threadsift.core.people import without_address
 from threadsift.core.threads import Post, Thread
 from threadsift.sources.formats.tables.jira_columns import JIRA_COMMENT, JIRA_KEY
 from threadsift.sources.formats.tables.layout import Layout
-from threadsift.sources.formats.tables.names import Field
+from threadsift.sources.formats.tables.names import Field, is_secret, says_private
 from threadsift.sources.formats.tables.values import NO, NOTHING, YES, Cells, count_in
 from threadsift.sources.parsing.dates import plain_date, readings
-from threadsift.sources.parsing.fields import issue_address, names, stable_id
+from threadsift.sources.parsing.fields import issue_address, names, person, stable_id
 from threadsift.sources.parsing.html_text import to_markdown
 from threadsift.sources.parsing.states import State, means_closed, state_of
 from threadsift.sources.parsing.words import folded
@@ -22,8 +21,10 @@ _HTML = re.compile(r"<(?:div|p|span|ul|ol|h[1-6]|b|strong|table|img|br)\b[^<>]*>
 _LOCAL_TIME = re.compile(r"[\d-]{10}T[\d:]{8}")
 _LABEL_NAME = re.compile(r"""['"]name['"]: ?(['"])(.{1,200}?)\1[,}]""")
 _REFERENCE = re.compile(r"[A-Z][A-Z\d_]*-\d+|\d+(?=(?:\.0)?/?(?:$|[,; ]))")
-_NOT_PUBLIC = re.compile(r"private|internal|confidential|restricted|hidden|limited|staff|admin|team", re.IGNORECASE)
+_ID_DECORATION = re.compile(r"^#|^t3_|(?<=\d)\.0$")
 _GONE = "[deleted]", "[removed]"  # Reddit's
+_KINDS = {kind.value: kind for kind in Kind}
+_MARKUPS = {markup.value: markup for markup in Markup}
 
 
 class Row:
@@ -38,34 +39,42 @@ class Row:
         )
 
     def fact(self, field: Field) -> str | None:
-        if field not in self.layout.columns:
-            return None
-        return next((cell for cell in self.all(field) if cell.lower() not in NOTHING and cell not in _GONE), None)
+        for index in self.layout.columns.get(field, ()):
+            if index < len(self._cells) and (cell := self._cells[index]).lower() not in NOTHING and cell not in _GONE:
+                return cell
+        return None
 
     @property
     def identifier(self) -> str | None:
         written = self.fact(Field.KEY) or self.fact(Field.ID) or ""
-        return re.sub(r"^#|^t3_|(?<=\d)\.0$", "", written) or None
+        return _ID_DECORATION.sub("", written) or None
+
+    @property
+    def name(self) -> tuple[str | None, str]:
+        """Its thread's project and id."""
+        identifier, address = self.identifier or "", issue_address(self._url())
+        if self.layout.is_jira and JIRA_KEY.fullmatch(identifier):
+            return identifier.rpartition("-")[0], identifier
+        project = self.fact(Field.PROJECT)
+        return (project or address["project"], identifier or address["number"]) if address else (project, identifier)
 
     @property
     def has_text(self) -> bool:
         return bool(self.all(Field.TITLE) or self._texts())
 
-    @property
-    def is_private(self) -> bool:
-        marks = [cell.lower() for cell in self.all(Field.PRIVATE)]
-        shown = [cell.lower() for cell in self.all(Field.PUBLIC)]
-        return any(mark not in NO and mark not in NOTHING for mark in marks) or any(
-            (cell in NO and cell != "public") or _NOT_PUBLIC.match(cell) for cell in shown
+    def is_private(self, *, in_its_comment: bool = False) -> bool:
+        return any(
+            marks_as_private(field, self._cells[index])
+            for index, field, is_of_comment in self.layout.marks
+            if is_of_comment == in_its_comment and index < len(self._cells)
         )
 
     def thread(self, tally: Tally) -> Thread | None:
         comments = self._listed
-        title, identifier = next(iter(self.all(Field.TITLE)), None), self.identifier
-        url = next((cell for cell in self.all(Field.URL) if cell.startswith(("http://", "https://"))), None)
+        title, (project, identifier), url = next(iter(self.all(Field.TITLE)), None), self.name, self._url()
         address, linked = issue_address(url), self.fact(Field.PULL_REQUEST)
         # A tracker's issue may have been exported without its text, but a row with only a number is empty.
-        if not (self.has_text or comments or JIRA_KEY.fullmatch(identifier or "") or address):
+        if not (self.has_text or comments or JIRA_KEY.fullmatch(identifier) or address):
             tally.skip(Skip.NO_TEXT)
             return None
         is_marked = linked and (linked.lower() in YES - {"1"} or linked.endswith((f"/pull/{identifier}", "}")))
@@ -73,16 +82,12 @@ class Row:
             tally.skip(Skip.PULL_REQUEST)
             return None
         texts, stated = self._texts(), self.fact(Field.MARKUP)
-        markup = next((each for each in Markup if each == stated), self.layout.markup)
+        markup = _MARKUPS.get(stated or "") or self.layout.markup
         if any(map(_HTML.fullmatch, texts)) and markup is not Markup.JIRA and not stated:
             texts, markup = list(map(text_of, texts)), Markup.MARKDOWN
         body = "\n\n".join(texts) or None
         author = person(self.fact(Field.AUTHOR))
         created, updated, closed = map(self._date, (Field.CREATED, Field.UPDATED, Field.CLOSED))
-        identifier = identifier or (address["number"] if address else None)
-        project = self.fact(Field.PROJECT) or (address["project"] if address else None)
-        if self.layout.is_jira and identifier and JIRA_KEY.fullmatch(identifier):
-            project = identifier.rpartition("-")[0]
         original = _REFERENCE.search((self.fact(Field.DUPLICATE_OF) or "")[:200])
         # A help desk repeats the description as the first comment.
         posts = (*comments[bool(comments) and comments[0].body == body :], *self.comments(tally))
@@ -97,7 +102,7 @@ class Row:
             is_bot=bot.lower() in YES if (bot := self.fact(Field.IS_BOT)) else None,
             created_at=created,
             url=url,
-            reactions=self._votes(),
+            reactions=self.votes(),
             project=project,
             **self._state(),
             updated_at=updated,
@@ -109,7 +114,7 @@ class Row:
             duplicate_of=original[0] if original else None,
             pull_request=linked if linked and linked.lower() not in NO else None,
             comments=posts,
-            kind=Kind(kind) if (kind := (self.fact(Field.KIND) or "").lower()) in list(Kind) else None,
+            kind=_KINDS.get((self.fact(Field.KIND) or "").lower()),
         )
 
     def comments(self, tally: Tally) -> Iterator[Post]:
@@ -119,7 +124,10 @@ class Row:
         if Field.RATING in self.layout.columns:
             tally.skipped[Skip.STORE_REPLY] += len(replies)
             replies = []
-        for cell in self.all(Field.COMMENT) + replies + notes:
+        cells = self.all(Field.COMMENT) + replies
+        if cells and self.is_private(in_its_comment=True) and tally.withholds(Skip.PRIVATE, len(cells)):
+            cells = []
+        for cell in cells + notes:
             if found := JIRA_COMMENT.match(cell):
                 author, written = person(self._name_of(found["author"])), plain_date(found["date"])
                 yield Post(body=cell[found.end() :], author=author, created_at=written)
@@ -144,22 +152,25 @@ class Row:
             reactions=count_in(self.fact(Field.COMMENT_VOTES)),
         )
 
+    def _url(self) -> str | None:
+        return next((cell for cell in self.all(Field.URL) if cell.startswith(("http://", "https://"))), None)
+
     def _texts(self) -> list[str]:
         texts = self.all(Field.BODY) + self.all(Field.STEPS)
         is_survey = len(self.layout.columns.get(Field.BODY, ())) > 1
         return [t for t in dict.fromkeys(texts) if t not in _GONE and not (is_survey and t[:9].lower() in NOTHING)]
 
     def _date(self, field: Field) -> str | None:
-        date = plain_date(self.fact(field) or "")
+        date = plain_date(written) if (written := self.fact(field)) else None
         is_utc = date and "UTC" in self.layout.header[self.layout.columns[field][0]]  # as GitLab says it
         return f"{date}Z" if date and is_utc and _LOCAL_TIME.fullmatch(date) else date
 
-    def _votes(self) -> int | None:
+    def votes(self) -> int | None:
         votes = self.fact(Field.VOTES)
-        if votes and count_in(votes) is None:
+        if (count := count_in(votes)) is None and votes:
             lists_people = folded(self.layout.header[self.layout.columns[Field.VOTES][0]]) in ("voters", "supporters")
             return len(_labels_in(votes)) if lists_people else None
-        return count_in(votes)
+        return count
 
     def _milestone(self) -> str | None:
         for index in self.layout.columns.get(Field.MILESTONE, []):
@@ -182,7 +193,7 @@ class Row:
         return state_of(status, resolution, is_closed=is_closed)
 
     def _names(self, *fields: Field) -> tuple[str, ...] | None:
-        if not any(field in self.layout.columns for field in fields):
+        if self.layout.columns.keys().isdisjoint(fields):
             return None
         found = [[cell] if field is Field.TYPE else _labels_in(cell) for field in fields for cell in self.all(field)]
         return names([name for each in found for name in each if name.lower() not in NOTHING])
@@ -195,8 +206,12 @@ class Row:
         return account or None
 
 
-def person(cell: str | None) -> str | None:
-    return without_address(cell[:200]) if cell and cell not in _GONE else None
+def marks_as_private(field: Field, cell: str) -> bool:
+    if (word := cell.lower()) in NOTHING or word == "public":
+        return False
+    if field is Field.PRIVATE:
+        return word not in NO
+    return is_secret(cell) if field is Field.ACCESS else says_private(cell) or word in NO
 
 
 def text_of(cell: str) -> str:

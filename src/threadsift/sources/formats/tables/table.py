@@ -13,6 +13,7 @@ from threadsift.sources.formats.tables.date_order import dated
 from threadsift.sources.formats.tables.header import find_header
 from threadsift.sources.formats.tables.joining import joined
 from threadsift.sources.formats.tables.layout import Layout
+from threadsift.sources.formats.tables.names import field_of
 from threadsift.sources.formats.tables.rows import Row
 from threadsift.sources.formats.tables.values import Cells, is_number
 from threadsift.sources.parsing.loose import LooseComments
@@ -25,7 +26,9 @@ _Other = TypeVar("_Other")
 SAMPLE_ROWS = 60
 _EAST_ASIAN = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 _FOOTER = re.compile(
-    r"(?:(?:grand |sub)?totals?|sum|count|average|gesamt|summe)\b(?: \w+)?[\W\d]*(?:(?<=\d )\w+)?$"
+    r"(?:(?P<sum>(?:grand )?totals?|sum|gesamt|summe)|subtotals?|count|average)\b(?: (?P<of>[^\W\d]+))?"
+    r"[\W\d]*(?:(?<=\d )\w+)?$|confidential information\b|copyright (?:©|\(c\)|\d)|showing \d"
+    r"|(?:applied filters|filters applied|filtered by):"
     r"|page \d+(?: of \d+)?$"
     r"|(?:\w+ )?(?:generated|exported|printed|downloaded|last updated)(?::| (?:at|on|by|from|with)\b| \d)"
     r"|\(?\d[\d,.]* (?:rows?|records?|items?|issues?|results?|tickets?|requests?)\b.{0,12}$|end of (?:report|list)|©",
@@ -78,14 +81,15 @@ def _threads(filled: Iterator[NumberedRow], guard: Guard, origin: Origin) -> Ite
         return
     header = [name or f"Column {number}" for number, name in enumerate(header, start=1)]
     written = sample[start - 1][1] if start else []
-    layout = layout_of(header, [c for _, c in sample[start:] if c != written and not _is_footer(c)], origin)
+    layout = layout_of(header, [c for _, c in sample[start:] if c != written and not _footer_in(c)], origin)
     rows = _data_rows(chain(sample[start:], filled), written, layout, origin)
     yield from delivered(guard(joined(rows, origin)), layout, origin)
 
 
 def _data_rows(rows: Iterator[NumberedRow], header: Cells, layout: Layout, origin: Origin) -> Iterator[tuple[int, Row]]:
-    """What looks like a footer is one unless more rows follow it: a request may be titled "Totals"."""
+    """What looks like a footer is one unless more rows follow it, or it is no sum: a request may be titled "Totals"."""
     held: list[tuple[int, Row]] = []
+    count = votes = 0
     for line, cells in rows:
         if any(cells[len(layout.header) :]):
             problem = f"this row has {len(cells)} cells, but the header has {len(layout.header)}"
@@ -93,14 +97,23 @@ def _data_rows(rows: Iterator[NumberedRow], header: Cells, layout: Layout, origi
         if header and cells[0].lstrip('\ufeff"').rstrip('"') == header[0] and cells[1:] == header[1:]:
             origin.run.tally.skipped[Skip.FOOTER] += len(held)  # pages joined end to end
             held.clear()
+            count = votes = 0
             continue
-        held.append((line, Row(cells, layout)))
-        if not _is_footer(cells):
+        held.append((line, row := Row(cells, layout)))
+        own, footer = row.votes(), _footer_in(cells)
+        is_no_sum = footer and footer["sum"] and own is not None and count != own < votes
+        if not footer or is_no_sum:
+            count, votes = count + 1, votes + (own or 0)
             yield from held
             held.clear()
     origin.run.tally.skipped[Skip.FOOTER] += len(held)
 
 
-def _is_footer(cells: Cells) -> bool:
+def _footer_in(cells: Cells) -> re.Match[str] | None:
+    """A footer counts rows or a column. "Count words" is a request."""
     first, *others = filter(None, cells)
-    return bool(_FOOTER.match(first[:300])) and all(is_number(cell.replace(",", "")) for cell in others)
+    if not (found := _FOOTER.match(first[:300])):
+        return None
+    counted = (found["of"] or "row").lower().removesuffix("s")
+    is_of_the_table = counted in ("row", "record", "entrie", "result") or field_of(counted)
+    return found if is_of_the_table and all(is_number(cell.replace(",", "")) for cell in others) else None

@@ -10,11 +10,13 @@ Cells = Sequence[str]
 NOTHING = {"", "nan", "null", "n/a", "#n/a", "na", "none", "nat", "-", "--", "---", "[]"}
 NOTHING |= {"unscheduled", "no subsystem"}  # YouTrack's
 YES = {"yes", "y", "true", "x", "1", "1.0", "ja", "oui", "sí", "sim", "да", "✓", "checked"}
+YES |= {"sì", "si", "t", "✔", "✅", "wahr", "vrai", "verdadero"}
 NO = {"no", "n", "false", "0", "0.0", "nein", "non", "não", "нет", "public", "unchecked"}
+NO |= {"f", "falsch", "faux", "falso"}
 
 _COUNT = re.compile(
-    r"\+?(?:(?P<scaled>\d{1,4}(?:[.,]\d{1,3})?) ?(?P<unit>[km])\b|(?P<float>\d(?:\.\d+)?e\+?0?\d)"
-    r"|(?P<whole>-?\d{1,3}(?:[,.'’\s]\d{3}){1,5}|-?\d{1,15})(?:[.,]0{1,2})?)\+?(?: ?[^\W\d]{1,12}| ?👍)?",
+    r"(?:[+~▲△↑⬆👍]\ufe0f? ?)?(?:(?P<scaled>\d{1,4}(?:[.,]\d{1,3})?) ?(?P<unit>[km])\b|(?P<float>\d(?:\.\d+)?e\+?0?\d)"
+    r"|(?P<whole>-?\d{1,3}(?:[,.'’\s]\d{3}){1,5}|-?\d{1,15})(?:[.,]0{1,2})?)\+?(?: ?[^\W\d]{1,12}| up votes| ?👍)?",
     re.IGNORECASE,
 )
 _NO_PROSE = re.compile(r"[\[{]\s*[{'\"]|(?:https?://\S+[\s,;]*)+$")  # a data frame's objects, or links

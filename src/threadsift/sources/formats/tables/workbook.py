@@ -52,7 +52,7 @@ def _rows(sheet: Any, survey: Sheet, tally: Tally) -> Iterator[NumberedRow]:
             continue
         cells = ["" if cell == "" else _text(cell) for cell in row]
         for index in [index for index in hidden if cells[index]]:
-            is_a_mark = field_of(cells[index]) in (Field.PRIVATE, Field.PUBLIC, Field.PRIVATE_NOTE)
+            is_a_mark = field_of(cells[index]) in (Field.PRIVATE, Field.PUBLIC, Field.ACCESS, Field.PRIVATE_NOTE)
             if index not in counted and is_a_mark and any(map(names_text, cells)):
                 hidden.remove(index)  # it says which rows to leave out, and is never shown
             else:

@@ -4,9 +4,18 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from threadsift.core.labels import Markup
-from threadsift.core.people import without_address
 from threadsift.core.threads import Post, Thread
-from threadsift.sources.parsing.fields import Record, at, count_at, date_at, issue_address, names, records_at, text_at
+from threadsift.sources.parsing.fields import (
+    Record,
+    at,
+    count_at,
+    date_at,
+    issue_address,
+    names,
+    person,
+    records_at,
+    text_at,
+)
 from threadsift.sources.parsing.states import state_of
 from threadsift.sources.reading import Skip, Tally
 
@@ -121,5 +130,4 @@ def _xml_person(element: Element | None) -> Record:
 
 def _person(record: Record) -> str | None:
     """By the login, an e-mail address: it is all that a comment has, so a real name would make two people of one."""
-    login = text_at(record, "creator") or text_at(record, "author")
-    return login and without_address(login)
+    return person(text_at(record, "creator") or text_at(record, "author"))

@@ -58,8 +58,12 @@ def node_thread(node: Record, tally: Tally) -> Thread | None:
     kinds = [record[key] for key in ("issuetype", "category") if isinstance(record.get(key), dict)]
     if isinstance(labels := nodes_of(record.get("labels")), list) or kinds:
         thread["labels"] = list(names(labels, kinds))
-    stated = {"issue_type": next(iter(names(kinds)), None), "milestone": text_at(record, "milestone", "title")}
-    thread |= {key: value for key, value in stated.items() if value} | links_of(node, thread.get("project"))
+    if kinds and (named := names(kinds)):
+        thread["issue_type"] = named[0]
+    if "milestone" in record and (milestone := text_at(record, "milestone", "title")):
+        thread["milestone"] = milestone
+    if "duplicateOf" in node or "closedByPullRequestsReferences" in node:
+        thread |= links_of(node, thread.get("project"))
     if isinstance(record.get("closed"), bool):
         thread.setdefault("state", "closed" if record["closed"] else "open")
     if reason := value_at(record, "statereason", str):
@@ -88,7 +92,8 @@ def _is_pull_request(record: Record) -> bool:
 
 def _comments(record: Record, key: str, tally: Tally) -> list[Record]:
     listed = record.get(key)
-    stated = count_at(record, key) or count_at(listed, "totalCount") or count_at(record, f"{key}count")
+    counted = None if type(listed) is list else count_at(record, key) or count_at(listed, "totalCount")
+    stated = counted or count_at(record, f"{key}count")
     nodes = [] if type(listed) is int else items_at({key: nodes_of(listed)}, key, dict)
     tally.expect_comments(stated, len(nodes))
     comments = []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from threadsift.core.people import with_team, without_address
+from threadsift.core.people import with_team
 from threadsift.core.threads import Post, Thread
 from threadsift.sources.parsing.fields import (
     Record,
@@ -15,6 +15,7 @@ from threadsift.sources.parsing.fields import (
     issue_address,
     names,
     nodes_of,
+    person,
     records_at,
     text_at,
 )
@@ -123,8 +124,7 @@ def is_by_mail(record: Record) -> bool:
 
 def _author(record: Record, requester: str | None) -> str | None:
     if is_by_mail(record):
-        sender = text_at(record, "external_author") or requester
-        return sender and without_address(sender)
+        return person(text_at(record, "external_author") or requester)
     return text_at(record, "author", "username") or text_at(record, "author", "name")
 
 

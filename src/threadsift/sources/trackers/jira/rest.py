@@ -6,7 +6,7 @@ from typing import Any
 
 from threadsift.core.labels import Markup
 from threadsift.core.threads import Post, Thread
-from threadsift.sources.parsing.fields import Record, at, count_at, date_at, names, records_at, text_at
+from threadsift.sources.parsing.fields import Record, at, count_at, date_at, names, person, records_at, text_at
 from threadsift.sources.parsing.states import state_of
 from threadsift.sources.reading import Skip, Tally
 from threadsift.sources.trackers.jira.documents import document_markdown
@@ -113,7 +113,7 @@ def _text(body: Any) -> str | None:
 
 
 def _person(user: Any) -> str | None:
-    return (text_at(user, "displayName") or text_at(user, "name") or text_at(user, "accountId") or "").strip() or None
+    return person(text_at(user, "displayName") or text_at(user, "name") or text_at(user, "accountId"))
 
 
 def _is_bot(user: Any) -> bool | None:

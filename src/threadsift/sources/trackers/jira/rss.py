@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from threadsift.core.records import RecordError
 from threadsift.core.threads import Post, Thread
 from threadsift.sources.parsing.dates import iso_date
-from threadsift.sources.parsing.fields import count_at, names
+from threadsift.sources.parsing.fields import count_at, names, person
 from threadsift.sources.parsing.html_text import to_markdown
 from threadsift.sources.parsing.states import state_of
 from threadsift.sources.reading import Skip, Tally
@@ -36,8 +36,8 @@ def item_thread(item: Element, root: Element, tally: Tally) -> Thread | None:
         is_closed = resolution != _UNRESOLVED
     # A comment names its author by account alone.
     people = {
-        person.get("accountid") or person.get("username"): (person.text or "").strip()
-        for person in (*item.iterfind("reporter"), *item.iterfind("assignee"))
+        user.get("accountid") or user.get("username"): (user.text or "").strip()
+        for user in (*item.iterfind("reporter"), *item.iterfind("assignee"))
     }
     comments = []
     for comment in item.iterfind("comments/comment"):
@@ -46,7 +46,7 @@ def item_thread(item: Element, root: Element, tally: Tally) -> Thread | None:
             continue
         post = Post(
             body=to_markdown(comment.text or "") or None,
-            author=people.get(comment.get("author")) or comment.get("author"),
+            author=person(people.get(comment.get("author")) or comment.get("author")),
             created_at=iso_date(comment.get("created", "")),
             url=f"{url}?focusedCommentId={comment.get('id')}" if url and comment.get("id") else None,
         )
@@ -61,7 +61,7 @@ def item_thread(item: Element, root: Element, tally: Tally) -> Thread | None:
         id=key,
         title=text("summary") or (headline["summary"] if headline else None),
         body=to_markdown(text("description") or "") or None,
-        author=text("reporter"),
+        author=person(text("reporter")),
         created_at=iso_date(text("created") or ""),
         url=url,
         reactions=count_at(text("votes")),
