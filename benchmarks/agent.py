@@ -10,14 +10,13 @@ import json
 import os
 import sys
 import tempfile
-from collections import defaultdict
-from itertools import combinations
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
 import threadsift
 from benchmarks.analyzed import RESULTS, parser_for
+from benchmarks.grouping import pair_counts, pairs_in, threads_of
 
 LABELS = {
     "kind",
@@ -67,28 +66,11 @@ async def judge(source: Path, decisions: Path) -> None:
 
 
 def figures(records: list[dict], digest: threadsift.Digest) -> str:
-    """Joining two `near` groups, or two threads that are no requests, is neither right nor wrong."""
-    group = {record["id"]: record["group"] for record in records if record.get("group")}
-    near = {frozenset((r["group"], other)) for r in records for other in r.get("near", ())} | {frozenset([None])}
-    members = defaultdict(set)
-    for name, own in group.items():
-        members[own].add(name)
-
-    def pairs(groups) -> set[frozenset]:
-        return {frozenset(pair) for own in groups for pair in combinations(own, 2)}
-
-    def leads(*requests) -> set[str]:
-        return {m.entry.thread.id for request in requests for m in request.members if m.origin != "comment"}
-
-    true = pairs(members.values())
-    said = {pair for pair in pairs(map(leads, digest.listed)) if frozenset(map(group.get, pair)) not in near}
-    right, offered = (
-        len(true & said),
-        pairs(leads(p.first, p.second) for p in (digest.likely + digest.long_shots)[: len(digest.listed)]),
-    )
+    queue = pairs_in(threads_of(pair.first) | threads_of(pair.second) for pair in digest.likely + digest.long_shots)
+    counts = pair_counts(records, digest.listed, queue)
     return (
-        f"{right} right of {len(said)} joined, {len(true)} true: F1 {2 * right / (len(said) + len(true)):.3f}; "
-        f"{len(true & offered - said)} more are in the queue"
+        f"F1 {2 * counts['right'] / (counts['joined'] + counts['true']):.3f}: {counts['right']} right of "
+        f"{counts['joined']} joined and {counts['true']} true; {counts['offered'] - counts['right']} more in the queue"
     )
 
 
