@@ -79,6 +79,9 @@ def samples(data: Path, analyze: Analyze) -> Iterator[Sample]:
     for project, records in written.items():
         kind = "languages" if any(record.get("language", "en") != "en" for record in records) else "plain"
         yield from _thinned(Sample(project, kind, _asks(project, records, analyze)), rng)
+    for product, lines in _written_lines("feedback"):
+        records = [_record(product, line, text) for line in lines for text in line.split(" | ")]
+        yield from _thinned(Sample(product, "everyday", _asks(f"everyday-{product}", records, analyze)), rng)
     for sample in _titles():
         yield from _thinned(sample, rng)
         yield from _thinned(_dressed(sample, rng), rng)
@@ -132,10 +135,20 @@ def _labelled_pairs(data: Path, analyze: Analyze, rng: random.Random) -> Iterato
         yield Sample(project, kind, _asks(f"pairs-{project}", chosen, analyze), verdicts[name, project])
 
 
-def _titles() -> Iterator[Sample]:
+def _written_lines(name: str) -> Iterator[tuple[str, list[str]]]:
     """Model-written: under each product, a line for each request, with its wordings. Most have a sibling nearby."""
-    for block in (labelled.LABELS_FOLDER / "titles.txt").read_text(encoding="utf-8").split("# ")[1:]:
+    for block in (labelled.LABELS_FOLDER / f"{name}.txt").read_text(encoding="utf-8").split("# ")[1:]:
         product, *lines = block.splitlines()
+        yield product, lines
+
+
+def _record(product: str, group: str, text: str) -> Record:
+    title, _, body = text.rpartition(" :: ")
+    return {"id": text, "project": product, "title": title or None, "body": body, "group": group}
+
+
+def _titles() -> Iterator[Sample]:
+    for product, lines in _written_lines("titles"):
         asks = [Ask(Document(title, title, title, "en"), line) for line in lines for title in line.split(" | ")]
         yield Sample(product, "titles", asks)
 

@@ -24,7 +24,7 @@ from threadsift.digest.similarity.weights import Network, Weights
 from threadsift.digest.similarity.words import words_of
 from threadsift.model.inputs import Floats
 
-LEAST_SAME, LEAST_LIKELY = 0.7, 0.1
+LEAST_SAME, LEAST_LIKELY = 0.65, 0.1
 FOLDS = 3
 WEIGHTS = {"real": 3.0, "judged": 3.0, "reviews": 2.0, "plain": 0.5, "languages": 0.3}
 _BATCH = 256
@@ -92,7 +92,7 @@ def table_of(given: Iterable[Sample], encode: Encode, weigh: Network) -> Table:
 
 def fit_pairs(table: Table) -> Network:
     weights = np.array([WEIGHTS.get(kind, 1.0) for kind in table.kinds])
-    return _fit(table.signals, table.truths, weights, np.array(DIRECTIONS), 24, 4, 15, 0.5)
+    return _fit(table.signals, table.truths, weights, np.array(DIRECTIONS), 32, 6, 15, 0.5)
 
 
 def cross_validated(table: Table) -> Floats:
@@ -113,14 +113,17 @@ def _fit(
     epochs: int,
     decay: float,
 ) -> Network:
-    """The mean of several networks, as one. The result never moves against an input's direction, where it has one."""
+    """The mean of several networks, as one. Every second one never moves against an input's direction.
+
+    Those are the more precise on trackers' requests, and the free ones on short texts.
+    """
     torch.manual_seed(0)
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6
     given, wanted, weights = (
         torch.tensor(a).float() for a in ((inputs - mean) / spread, targets, weights / weights.mean())
     )
     sides = torch.tensor([1.0, -1.0]).repeat(width // 2)
-    signs = torch.tensor(directions).float()[:, None] * sides
+    signs = torch.tensor(directions).float()[:, None] * sides * (torch.arange(copies) % 2)[:, None, None]
     hidden = torch.randn(copies, len(mean), width) / len(mean) ** 0.5 / 2
     output = (sides / width).repeat(copies, 1)[..., None]
     biases = torch.zeros(copies, 1, width), torch.zeros(copies, 1, 1)

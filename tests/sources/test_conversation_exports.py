@@ -106,8 +106,9 @@ def test_slack(write, tmp_path, source):
     write(packed.getvalue(), "slack.zip")
     (thread,) = read(tmp_path / source)
     assert thread.body == "@sam see #help & [this](https://a.example):\n```\na < b\n```"
-    assert (thread.author, thread.project, thread.reactions, thread.created_at) == (
+    assert (thread.author, thread.project, thread.source, thread.reactions, thread.created_at) == (
         "Kim",
+        None,
         "help",
         2,
         "2023-11-14T22:13:21Z",

@@ -24,7 +24,7 @@ _UNSEEN = 50
 _LARGEST_SEEN = 600  # by the scorer, in training
 
 # For each signal, whether more of it speaks for sameness, against it, or may do either.
-_ONE_WAY = (1, 1, 1, 1, 1, -1, 0, *(1, 1, -1, -1) * 4, 0, -1)
+_ONE_WAY = (1, 1, 1, 1, 1, -1, 0, *(1, 1, -1, -1) * 4, *(-1, -1, -1, 1, -1) * 2, 0, -1)
 DIRECTIONS = (1, 1, 1, 1, -1, -1, 0, 0, *_ONE_WAY, *_ONE_WAY)
 
 
@@ -133,6 +133,15 @@ class Wordings:
             total = told.sum(axis=1) + 1e-3
             found += [(told * said).sum(axis=1) / total, (told * (said > 0.99)).sum(axis=1) / total]
             found += [(told * (1 - said)).max(axis=1), (told * (said < 0.99)).max(axis=1)]
+        # How much nearer a word is to its own text than to the other, which holds across wordings and languages.
+        vectors = self.word_vectors[self.words[own]]
+        here, there = (vectors @ self.views[places].transpose(0, 2, 1) for places in (own, other))
+        for view in _SUBJECT, _OPENING:
+            lost = (here[..., view] - there.max(axis=2)).clip(min=0) * self.is_in[own, view]
+            telling = weights * self.is_in[own, view] * here[..., view].clip(min=0) ** 2
+            shares = telling / (telling.sum(axis=1, keepdims=True) + 1e-3)
+            found += [lost.max(axis=1), (lost * weights).max(axis=1), (lost * shares).sum(axis=1)]
+            found += [(shares * in_opening).sum(axis=1), (telling * (1 - in_opening)).max(axis=1)]
         is_stated = self.is_in[own, _SUBJECT] | self.is_in[own, _ASK]
         found.append(np.log1p((weights * self.is_in[own, _SUBJECT]).sum(axis=1)))
         found.append((is_stated & self._has_digit[self.words[own]] & (in_opening < 0.99)).any(axis=1))

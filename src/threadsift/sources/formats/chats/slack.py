@@ -64,7 +64,7 @@ class Slack:
         if (subtype := text_at(record, "subtype")) not in _WRITTEN_SUBTYPES:
             origin.run.tally.skip(Skip.DELETED if subtype in ("tombstone", "message_deleted") else Skip.SYSTEM_NOTE)
             return
-        message = self._message(record, Channel(key=channel, project=channel, hides_replies=True))
+        message = self._message(record, Channel(key=channel, project=None, hides_replies=True))
         is_repeat = (channel, message.id) in self._messages
         origin.run.tally.skipped[Skip.REPEAT] += is_repeat
         self._stated_replies += 0 if is_repeat else count_at(record, "reply_count") or 0
@@ -131,6 +131,7 @@ class Slack:
         return Message(
             channel=channel,
             id=time,
+            source=channel.key,
             answers=parent if (parent := text_at(record, "thread_ts")) != time else None,
             stands_alone=is_form or bool(forwarded),
             post=Post(
