@@ -79,6 +79,7 @@ def test_a_hidden_column_still_marks_rows_as_confidential(threads_of):
         ("Confidentiel", "Oui", "Non"),
         ("Vertraulich", "WAHR", "FALSCH"),
         ("Access", "Restricted", "Everyone"),
+        ("permittedGroup", "developers", "All Users"),
         ("Idea visibility", "Not visible in portals", "Visible to all"),
     ],
 )
@@ -186,3 +187,15 @@ def test_jiras_logins_may_be_addresses(threads_of):
     comments = '<comments><comment author="bo@example.org">Yes</comment></comments>'
     (thread,) = threads_of(f"<rss><item><key>A-1</key><reporter>ann@example.org</reporter>{comments}</item></rss>")
     assert (thread.author[:5], thread.comments[0].author[:4]) == ("ann (", "bo (")
+
+
+def test_an_older_export_does_not_give_away_what_has_become_private(write):
+    old, new = (f"ID,Title,Confidential\n1,SECRET,{mark}\n2,Tabs,No\n" for mark in ("No", "Yes"))
+    assert [t.title for t in read(write(old, "a.csv"), write(new, "b.csv"))] == ["Tabs"]
+
+
+def test_a_backups_advisories_and_gists_are_no_threads(write, tmp_path):
+    write({"ghsa_id": "GHSA-1", "summary": "SECRET", "description": "SECRET", "state": "draft"}, "a/advisory.json")
+    write({"git_pull_url": "x", "description": "SECRET notes on my setup", "created_at": "2024-01-01"}, "a/gist.json")
+    write({"number": 1, "title": "Tabs", "body": "Add tabs."}, "a/1.json")
+    assert [t.title for t in read(tmp_path / "a")] == ["Tabs"]

@@ -200,3 +200,43 @@ def test_comments_under_a_longer_key(threads_of):
 def test_old_slack_messages_are_joined_too(threads_of):
     day = [{"type": "message", "user": "U1", "ts": f"14000000{n}0.1", "text": t} for n, t in enumerate(["Tabs", "Now"])]
     assert [t.body for t in threads_of(day)] == ["Tabs\n\nNow"]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"name": "Wall", "status": "active", "widgets": [{"plain": "I would like to have tabs."}]},
+        {"Name": ["Tabs", "Maps"], "description": ["Add tabs.", "Add maps."], "votes": [1, 2]},
+    ],
+)
+def test_a_status_or_votes_do_not_make_a_wrapper_a_thread(threads_of, record):
+    with pytest.raises(SourceError, match="a shape that threadsift does not know"):
+        threads_of(record)
+
+
+def test_a_trimmed_trello_board_keeps_its_comments(threads_of):
+    action = {"type": "commentCard", "data": {"card": {"id": "c"}, "text": "Me too"}}
+    cards, lists = [{"id": "c", "name": "Tabs", "desc": "Add tabs.", "idList": "l"}], [{"id": "l", "name": "Done"}]
+    (thread,) = threads_of({"name": "Plans", "lists": lists, "cards": cards, "actions": [action]})
+    assert (thread.state, [c.body for c in thread.comments]) == ("done", ["Me too"])
+
+
+@pytest.mark.parametrize(
+    ("text", "body"),
+    [("<@U1> submitted a request:\nAdd tabs.", "Add tabs."), ("Add tabs, asked by <@U1>", "Add tabs, asked by @U1")],
+)
+def test_how_a_slack_form_names_its_submitter(threads_of, text, body):
+    (thread,) = threads_of([{"type": "message", "bot_id": "B1", "ts": "1700000000.1", "text": text}])
+    assert (thread.author, thread.body, thread.is_bot) == ("U1", body, None)
+
+
+def test_a_snapshot_whose_text_was_added_to(write):
+    text = "Please add tabs so that I can keep several lists open at once."
+    old, new = (f"ID,Title,Body,Votes\n1,Tabs,{text}{more}\n" for more in (",2", " Edit: pinned ones too.,9"))
+    assert [t.reactions for t in read(write(old, "a.csv"), write(new, "b.csv"))] == [9]
+
+
+def test_a_comment_in_zendesks_xml(threads_of):
+    comments = '<comments type="array"><comment><author-id>3</author-id><value>Thanks</value></comment></comments>'
+    (thread,) = threads_of(f"<tickets><ticket><nice-id>4</nice-id><subject>Tabs</subject>{comments}</ticket></tickets>")
+    assert (thread.id, [c.body for c in thread.comments]) == ("4", ["Thanks"])

@@ -17,6 +17,7 @@ from threadsift.sources.parsing.spool import Spool, spool
 from threadsift.sources.reading import Origin, Run, Skip
 
 Found = tuple[Origin, Thread]
+_BEGINNING = 50  # characters
 
 
 @dataclass(slots=True)
@@ -75,8 +76,7 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
         try:
             for origin, thread in tracked(found, "Gathering threads"):
                 namesakes = by_name.setdefault((thread.project, thread.id), [])
-                # Without a project, one title is too little to go by.
-                likeness = hash((thread.title, None if thread.project and thread.title else thread.body))
+                likeness = _likeness(thread)
                 others = [entry for entry in namesakes if entry.origin is not origin]
                 if same := next((entry for entry in others if _is_same(entry, thread.url, likeness)), None):
                     same.copies.append((origin, held.add(thread)))
@@ -93,6 +93,9 @@ def _merged(found: Iterator[Found], run: Run) -> Iterator[Thread]:
         for done, entry in enumerate(entries, start=1):
             run.tally.share_read = done / len(entries)
             thread, edited = _newest(entry, held, run.hints.labels_first, choices)
+            if thread.title and (thread.id, thread.title) in run.tally.private_threads:
+                run.tally.skip(Skip.REPEAT)
+                continue
             thread = loose.joined_to(thread, run.tally) if loose else thread
             if entry.file and thread.project:
                 thread = replace(thread, project=f"{thread.project} ({entry.file})")
@@ -114,6 +117,13 @@ def _telling_name(origin: Origin, namesakes: list[_Entry]) -> str | None:
         return origin.short_name
     is_told_by_its_sheet = all(entry.origin.sheet != origin.sheet for entry in namesakes)
     return origin.sheet if origin.sheet and is_told_by_its_sheet else origin.name
+
+
+def _likeness(thread: Thread) -> int:
+    """Without a project, one title is too little to go by. An edit seldom changes how the text begins."""
+    if not thread.title:
+        return hash(thread.body)
+    return hash((thread.title, None if thread.project else (thread.body or "")[:_BEGINNING]))
 
 
 def _is_same(entry: _Entry, url: str | None, likeness: int) -> bool:

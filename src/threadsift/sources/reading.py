@@ -110,6 +110,7 @@ class Tally:
     outdated: dict[tuple[str | None, str], Analysis] = field(default_factory=dict)  # corrected, but a newer copy came
     vector_files: list[Path] = field(default_factory=list)  # those that lie beside the shards that were read
     include_private: bool = False
+    private_threads: set[tuple[str | None, str | None]] = field(default_factory=set, repr=False)  # by id and title
 
     def expected_threads(self) -> int | None:
         return round(self.threads / self.share_read) if self.share_read else None
@@ -122,6 +123,12 @@ class Tally:
         if not self.include_private:
             self.skipped[reason] += count
         return not self.include_private
+
+    def withholds_thread(self, identifier: str | None, title: str | None) -> bool:
+        """It is remembered, since another export may have a copy from before it was made private."""
+        if not self.include_private:
+            self.private_threads.add((identifier, title))
+        return self.withholds(Skip.PRIVATE_THREAD)
 
     def expect_comments(self, stated: int | None, present: int) -> None:
         self.absent_comments += max(0, (stated or 0) - present)

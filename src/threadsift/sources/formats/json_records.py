@@ -52,7 +52,7 @@ def _records(cursor: Cursor, depth: int, wrapper: Wrapper) -> Iterator[Found]:
     elif opening == "[":
         for _ in cursor.items():
             yield from _records(cursor, depth + 1, wrapper)
-    elif _is_record(value := cursor.look(_LONGEST_LOOK)) and (depth or not _is_a_board(value)):
+    elif _is_trellos(value := cursor.look(_LONGEST_LOOK)) or (_is_record(value) and (depth or not _is_a_board(value))):
         cursor.accept()
         yield line, value, wrapper
     elif (members := (yield from _unwrapped(cursor, depth))) is not None:
@@ -133,6 +133,10 @@ def _is_record(value: Any) -> bool:
     if "body" not in value and any(isinstance(value.get(key), list | dict) for key in _THREAD_LISTS):
         return False
     return any(_marks_a_record(key, member) for key, member in value.items())
+
+
+def _is_trellos(value: Any) -> bool:
+    return isinstance(value, dict) and "cards" in value and "lists" in value
 
 
 def _is_a_board(value: dict[str, Any]) -> bool:

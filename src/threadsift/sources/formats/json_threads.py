@@ -20,8 +20,9 @@ from threadsift.sources.trackers import registry
 
 _KEYS_OF_A_REFUSAL = {"message", "documentation_url", "status", "error", "errors", "errorMessages", "error_type"}
 _KEYS_OF_A_REFUSAL |= {"code", "documentation", "data", "ok", "warningMessages"}
-# A backup also has milestones, releases, repositories, labels and people.
+# A backup also has milestones, releases, repositories, labels, people, gists and advisories.
 _KEYS_OF_NO_THREAD = {"open_issues", "tag_name", "stargazers_count", "diff_hunk", "followers_url", "text_color"}
+_KEYS_OF_NO_THREAD |= {"git_pull_url", "ghsa_id"}
 _ADDRESS_OF_NO_THREAD = re.compile(r"/(?:labels/[^/]+|milestones?/\d+|hooks/\d+)$")
 
 

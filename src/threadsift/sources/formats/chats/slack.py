@@ -27,7 +27,11 @@ _WRITTEN_SUBTYPES = {
     "file_share",
     "file_comment",
 }
-_SUBMITTER = re.compile(r"^.{0,100}?\b(?:from|by):?\*?\s<@(?P<user>\w+)[^<>]*>[:.]?", re.IGNORECASE | re.MULTILINE)
+_SUBMITTER = re.compile(
+    r"^(?:.{0,100}?\b(?:from|by):?\*?\s|(?=<@[^<>]*> (?:has )?submitted\b))<@(?P<user>\w+)[^<>]*>"
+    r"(?: (?:has )?submitted\b[^:\n]{0,60}:|[:.])?",
+    re.IGNORECASE | re.MULTILINE,
+)
 _QUESTION = re.compile(r"^\*([^*\n]{1,100})\*:? *$", re.MULTILINE)
 _REFERENCE = re.compile(r"<(?P<sign>[@#!]?)(?P<target>[^<>|\s]+)(?:\|(?P<label>[^<>]*))?>")
 
@@ -123,7 +127,8 @@ class Slack:
         submitter = _SUBMITTER.search(text) if is_bot else None
         if is_form := bool(submitter or (is_bot and record.get("workflow_id"))):
             author = submitter["user"] if submitter else None
-            text = _QUESTION.sub(r"### \1", text.replace(submitter[0], "", 1) if submitter else text).strip()
+            answers = text.replace(submitter[0], "", 1).strip() if submitter else ""
+            text = _QUESTION.sub(r"### \1", answers or text).strip()
         elif shared := next((each for each in forwarded if each.get("is_share")), None):
             author = text_at(shared, "author_id") or text_at(shared, "author_name") or author
             self._names.setdefault(author or "", text_at(shared, "author_name") or author or "")

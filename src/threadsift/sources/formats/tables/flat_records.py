@@ -86,15 +86,24 @@ def _threads(items: Iterator[Item], guard: Guard, origin: Origin) -> Iterator[Th
     if not header and sample[0].record:
         raise _unknown_shape(sample[0].record, origin)
     layout = laid_out(first[0][0], sample)
-    if len(first) == 1 and not sample[0].comments and {Field.STATUS, Field.VOTES}.isdisjoint(layout.columns):
-        record, is_a_guess = sample[0].record, origin.standing[-1] is Standing.GUESSED
-        parts = [value for key, value in _members(record) if isinstance(value, list | dict) and not field_of(key)]
-        holds_more = _UNREAD in sample[0].cells.values() or any(_has_prose_below(part, 2) for part in parts)
-        is_only_named = any(parts) and Field.BODY not in layout.columns
-        if is_a_guess or ((holds_more or is_only_named) and not origin.run.hints.named_columns):
-            raise _unknown_shape(record, origin)
-        origin.standing.append(Standing.GUESSED)  # it may be a manifest
+    if len(first) == 1 and not sample[0].comments:
+        _check_lone_object(sample[0], layout, origin)
     yield from delivered(guard(joined(rows(layout), origin)), layout, origin)
+
+
+def _check_lone_object(flat: _Flat, layout: Layout, origin: Origin) -> None:
+    """A file's only object may be a thread, or a wrapper of an unknown shape, whose content would be lost."""
+    members = {key: value for key, value in _members(flat.record) if value and isinstance(value, list | dict)}
+    parts = [value for key, value in members.items() if not field_of(key)]
+    holds_more = _UNREAD in flat.cells.values() or any(_has_prose_below(part, 2) for part in parts)
+    is_tracked, has_body = not {Field.STATUS, Field.VOTES}.isdisjoint(layout.columns), Field.BODY in layout.columns
+    holds_columns = len(members) == len(flat.record) > 1 and all(isinstance(each, list) for each in members.values())
+    is_a_wrapper = (holds_more and not has_body) if is_tracked else holds_more or (parts and not has_body)
+    is_a_guess = not is_tracked and origin.standing[-1] is Standing.GUESSED
+    if is_a_guess or holds_columns or (is_a_wrapper and not origin.run.hints.named_columns):
+        raise _unknown_shape(flat.record, origin)
+    if not is_tracked:
+        origin.standing.append(Standing.GUESSED)  # it may be a manifest
 
 
 def _unknown_shape(record: Record, origin: Origin) -> NotAnExportError:
@@ -207,7 +216,8 @@ def post_of(comment: Record, tally: Tally) -> Post | None:
             parts.setdefault(part, cell)
     if "text" not in parts and not any((_part_of(key) or (0, ""))[1] == "text" for key in comment):
         unnamed = (value for key, value in comment.items() if isinstance(value, str) and not field_of(key))
-        parts["text"] = max((text for text in unnamed if words_in(text) > 1), key=len, default="")
+        longest = max((text for text in unnamed if words_in(text) > 1), key=len, default="")
+        parts["text"] = text_at(comment, "value") or longest
     if comment.get("deleted") in (True, "true") or parts.get("text") in ("[deleted]", "[removed]"):
         tally.skip(Skip.DELETED)
     elif comment.get("system") is True or not parts.get("text"):

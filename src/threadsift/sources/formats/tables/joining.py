@@ -37,8 +37,9 @@ def joined(rows: Iterator[tuple[int, Row | Thread]], origin: Origin) -> Iterator
                 last = None
                 name = row.name if layout.joins_rows and row.identifier else None
                 is_comment = layout.lists_comments or name in held or name in withheld
-                reason = Skip.PRIVATE if is_comment else Skip.PRIVATE_THREAD
-                if (name in withheld or row.is_private()) and tally.withholds(reason):
+                if (name in withheld or row.is_private()) and (
+                    tally.withholds(Skip.PRIVATE) if is_comment else tally.withholds_thread(row.name[1], row.title)
+                ):
                     withheld.update([name] if name and not is_comment else [])
                     continue
                 if not (thread := row.thread(tally)):

@@ -103,7 +103,8 @@ _NAMES = {
         "ключ запроса, 課題キー, 问题关键字, 事务密钥, 이슈 키"
     ),
     Field.ID: (
-        "key, identifier, id readable, number in project, number, iid, id, #, no, nr, ref, reference, schlüssel,"
+        "key, identifier, id readable, number in project, nice id, number, iid, id, #, no, nr, ref, reference,"
+        "schlüssel,"
         "nummer, clé, numéro, clave, chave, chiave, klucz, ключ, номер, キー, 关键字, 编号, 키"
     ),
     Field.PROJECT: (

@@ -59,6 +59,10 @@ class Row:
         return (project or address["project"], identifier or address["number"]) if address else (project, identifier)
 
     @property
+    def title(self) -> str | None:
+        return next(iter(self.all(Field.TITLE)), None)
+
+    @property
     def has_text(self) -> bool:
         return bool(self.all(Field.TITLE) or self._texts())
 
@@ -71,7 +75,7 @@ class Row:
 
     def thread(self, tally: Tally) -> Thread | None:
         comments = self._listed
-        title, (project, identifier), url = next(iter(self.all(Field.TITLE)), None), self.name, self._url()
+        title, (project, identifier), url = self.title, self.name, self._url()
         address, linked = issue_address(url), self.fact(Field.PULL_REQUEST)
         # A tracker's issue may have been exported without its text, but a row with only a number is empty.
         if not (self.has_text or comments or JIRA_KEY.fullmatch(identifier) or address):

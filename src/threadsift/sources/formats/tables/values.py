@@ -12,7 +12,7 @@ NOTHING |= {"unscheduled", "no subsystem"}  # YouTrack's
 YES = {"yes", "y", "true", "x", "1", "1.0", "ja", "oui", "sí", "sim", "да", "✓", "checked"}
 YES |= {"sì", "si", "t", "✔", "✅", "wahr", "vrai", "verdadero"}
 NO = {"no", "n", "false", "0", "0.0", "nein", "non", "não", "нет", "public", "unchecked"}
-NO |= {"f", "falsch", "faux", "falso"}
+NO |= {"f", "falsch", "faux", "falso", "all users"}  # the last is a group of YouTrack's
 
 _COUNT = re.compile(
     r"(?:[+~▲△↑⬆👍]\ufe0f? ?)?(?:(?P<scaled>\d{1,4}(?:[.,]\d{1,3})?) ?(?P<unit>[km])\b|(?P<float>\d(?:\.\d+)?e\+?0?\d)"

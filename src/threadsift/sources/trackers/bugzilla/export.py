@@ -51,7 +51,7 @@ def bug_thread(
     bug: Record, tally: Tally, comments: Iterable[Record] | None = None, site: str | None = None
 ) -> Thread | None:
     """A bug, with its comments if they were fetched apart. Comment 0 is its description. None for a group's bug."""
-    if bug.get("groups") and tally.withholds(Skip.PRIVATE_THREAD):
+    if bug.get("groups") and tally.withholds_thread(text_at(bug, "id"), text_at(bug, "summary")):
         return None
     if comments is None:
         comments = records_at(bug, "comments")

@@ -44,7 +44,7 @@ def issue_thread(issue: Record, tally: Tally, notes: Iterable[Record] | None = N
     if "source_branch" in issue:
         tally.skip(Skip.PULL_REQUEST)
         return None
-    if issue.get("confidential") and tally.withholds(Skip.PRIVATE_THREAD):
+    if issue.get("confidential") and tally.withholds_thread(text_at(issue, "iid"), text_at(issue, "title")):
         return None
     if notes is None:
         threaded = [note for each in records_at(issue, "discussions") for note in records_at(_as_rest(each), "notes")]

@@ -50,7 +50,7 @@ def issue_thread(
 ) -> Thread | None:
     """An issue, with all its comments if they were fetched apart. None for one with a security level."""
     fields = issue.get("fields")
-    if at(fields, "security") and tally.withholds(Skip.PRIVATE_THREAD):
+    if at(fields, "security") and tally.withholds_thread(text_at(issue, "key"), text_at(fields, "summary")):
         return None
     if comments is None:
         comments = records_at(fields, "comment", "comments") or records_at(fields, "comment")

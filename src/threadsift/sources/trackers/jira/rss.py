@@ -27,7 +27,7 @@ def item_thread(item: Element, root: Element, tally: Tally) -> Thread | None:
     headline = _HEADLINE.fullmatch(text("title") or "")
     if not (key := text("key") or (headline and headline["key"])):
         raise RecordError("this is an RSS feed, but not Jira's list of issues. In Jira, choose Export, then XML")
-    if text("security") and tally.withholds(Skip.PRIVATE_THREAD):
+    if text("security") and tally.withholds_thread(key, text("summary")):
         return None
     url = text("link")
     resolution = attribute("resolution", "id")
