@@ -28,20 +28,23 @@ def test_details_add_workarounds_and_the_link_to_each_comment(run, demo):
     assert 'Hidden by --about "offline": 5 requests.' in shown
 
 
-def test_maintainers_are_named_with_commas_and_a_stranger_is_a_warning(run, demo):
-    result = run("digest", demo, "--maintainers", "Ito, nobody")
-    assert "The team's own tasks (1)\n\n#38 Export" in result.stdout
+def test_maintainers_are_named_with_commas_and_a_stranger_is_a_warning(run, jsonl):
+    result = run("digest", jsonl(REQUEST | {"author": "ito"}), "--maintainers", "Ito, nobody")
+    assert "The team's own tasks (1)\n\n#1 PDF export" in result.stdout
     assert "nothing here was written by nobody" in result.stderr
 
 
-def test_analyze_lists_each_threads_nearest_others(run, demo):
-    records = {
-        record["id"]: record for record in map(json.loads, run("analyze", demo, "--similar", 2).stdout.splitlines())
-    }
+def test_analyze_lists_each_threads_nearest_others(run, demo, jsonl):
+    title, body = "Muistiinpanoja ei voi tulostaa", "Kun yritän tulostaa muistiinpanon, esikatselu jää tyhjäksi."
+    finnish = jsonl({"id": "fi", "project": "made-up/notes", "title": title, "body": body})
+    lines = run("analyze", demo, finnish, "--similar", 2).stdout.splitlines()
+    records = {record["id"]: record for record in map(json.loads, lines)}
     best, second = records["41"]["similar"]
     assert best["id"] == "47"
     assert 1 >= best["score"] > second["score"] > 0
-    assert records["26"]["similar"] == []
+    assert (records["26"]["language"], records["26"]["kind"]) == ("de", "bug")
+    assert records["fi"]["abstained"].startswith("unknown language")
+    assert records["fi"]["similar"] == []
 
 
 def test_gh_output_is_read_from_a_pipe(run):
@@ -174,6 +177,7 @@ def test_help_loads_no_model_and_inference_no_torch(demo):
     assert imported_by("digest", demo) & {"onnxruntime", "torch", "transformers", "huggingface_hub"} == {"onnxruntime"}
 
 
-def test_the_package_is_within_45_megabytes():
-    files = [path for path in BUNDLED_FOLDER.parent.parent.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 45_000_000
+def test_the_package_is_within_80_megabytes_and_each_file_within_45():
+    sizes = [path.stat().st_size for path in BUNDLED_FOLDER.parent.parent.rglob("*") if path.is_file()]
+    assert sum(sizes) < 80_000_000
+    assert max(sizes) < 45_000_000

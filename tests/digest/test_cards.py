@@ -98,6 +98,13 @@ def test_a_workaround_brings_its_code(markup, block):
     assert (quote.code.text, quote.is_cut) == ("if a:\n    b()", False)
 
 
+@pytest.mark.parametrize(("rest", "is_found"), [("\n```\nnotes dump\n```", True), ("", False)])
+def test_a_lead_in_that_cannot_stand_alone_is_a_workaround_with_its_code(rest, is_found):
+    entry = Entry.of(thread("Tabs", ASK, f"«workaround 0.01|Use this:»{rest}"))
+    assert bool(card_of([Member.of(entry)]).workarounds) == is_found
+    assert ("workaround" in sentence_labels(entry, entry.lines[-1])) == is_found
+
+
 def test_long_code_is_cut():
     (quote,) = card("Tabs", ASK, "«workaround|I use a script.»\n```\n" + "step()\n" * 500 + "```").workarounds
     assert (quote.code.text.count("\n"), quote.is_cut) == (7, True)

@@ -151,12 +151,17 @@ def test_a_bare_name_is_a_request(digest):
 
 
 def test_a_request_in_the_middle_of_a_chat_is_found(digest):
-    ask = "ok. wish it could also send me a reminder the day before"
-    turns = ["settings, then calendar, then the little gear", "found it, thanks", ask]
+    ask = "wish it could also send me a reminder the day before"
+    turns = ["settings, then calendar, then the little gear", "found it, thanks", f"ok. {ask}"]
     chat = Thread(
         id="1", body="where do i change the first day of the week", comments=tuple(Post(body=t) for t in turns)
     )
     assert titles(digest(chat).buried) == [ask]
+
+
+def test_a_review_with_a_title_that_names_nothing_is_titled_by_its_ask(digest):
+    ask = "Please add a home screen widget."
+    assert titles(digest(Thread(id="1", title="Great app", body=f"I use it every day. {ask}")).requests) == [ask]
 
 
 def test_reviews_are_taken_by_the_sentence_and_grouped(digest):

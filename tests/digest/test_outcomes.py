@@ -47,6 +47,10 @@ def test_the_state_decides_where_the_text_is_unclear(state, expected):
     assert outcome_of(Entry.of(thread(state=state, outcome_scores={"delivered": 0.5, "none": 0.5}))) == expected
 
 
+def test_a_request_that_was_left_open_can_be_delivered():
+    assert outcome_of(Entry.of(thread(state="open", outcome_scores={"delivered": 0.8, "none": 0.1}))) == "delivered"
+
+
 @pytest.mark.parametrize(
     ("fields", "is_quoted"),
     [

@@ -28,6 +28,9 @@ _REFUSALS = (Outcome.DECLINED, Outcome.DUPLICATE, Outcome.EXISTS)
 
 # The share of requests with each outcome that are closed. `python -m recipes.card_thresholds` prints it.
 CLOSED_SHARE = {"delivered": 0.98, "exists": 0.95, "planned": 0.67, "declined": 0.86, "duplicate": 0.94, "none": 0.49}
+# The text often shows the state too, and some teams close nothing, so the state counts as half a clue.
+_WEIGHT_OF_STATE = 0.5
+_WEIGHT_OF_NONE = 0.7  # the network says it too often
 
 
 class Stated(NamedTuple):
@@ -85,7 +88,7 @@ def _told(entry: Entry) -> Outcome | None:
 
     def chance(name: str) -> float:
         of_state = 1 if is_closed is None else CLOSED_SHARE[name] if is_closed else 1 - CLOSED_SHARE[name]
-        return scores.get(name, 0.0) * of_state
+        return float(scores.get(name, 0.0) * of_state**_WEIGHT_OF_STATE * (_WEIGHT_OF_NONE if name == "none" else 1))
 
     best = max(CLOSED_SHARE, key=chance)
     return Outcome(best) if best != "none" and chance(best) else None

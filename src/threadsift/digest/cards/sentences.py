@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from threadsift.core.labels import CardLine, InfoType, Kind, Role
+from threadsift.digest.cards.attachments import leads_on, with_attachment
 from threadsift.digest.entries import Entry, Line
+from threadsift.digest.quotes import Quote
 
 Label = CardLine | Role | InfoType
 
@@ -15,8 +17,10 @@ _LEAST_LABEL_SCORE = 0.6
 
 
 def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
-    if line.score(name) < getattr(entry.thresholds, name) or line.is_template or line.part == "title":
+    if line.is_template or line.part == "title":
         return False
+    if line.score(name) < getattr(entry.thresholds, name):
+        return name is CardLine.WORKAROUND and _leads_into_a_workaround(entry, line)
     match name:
         case CardLine.ASK:
             return entry.kind == Kind.FEATURE and line.part == 0
@@ -30,6 +34,12 @@ def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
             return True
 
 
+def _leads_into_a_workaround(entry: Entry, line: Line) -> bool:
+    """The card head wants sentences that stand alone, which "Use this:" does only with its code."""
+    is_lead = line.info_type is InfoType.WORKAROUND and line.part != 0 and leads_on(line.text)
+    return is_lead and with_attachment(Quote.of(entry, line)).code is not None
+
+
 def surest(name: CardLine, entry: Entry, lines: Iterable[Line]) -> list[Line]:
     """Those that are such a line, best first."""
     return sorted((line for line in lines if is_a(name, entry, line)), key=lambda line: -line.score(name))
@@ -37,7 +47,7 @@ def surest(name: CardLine, entry: Entry, lines: Iterable[Line]) -> list[Line]:
 
 def one_a_post(name: CardLine, entry: Entry) -> list[Line]:
     """The best such line of each post that has one, in reading order."""
-    if not entry.may_have(name):
+    if name is not CardLine.WORKAROUND and not entry.may_have(name):
         return []
     best = {line.part: line for line in reversed(surest(name, entry, entry.lines))}
     return sorted(best.values(), key=lambda line: entry.place(line.part, line.start))
@@ -55,9 +65,10 @@ def labelled(label: Role | InfoType, lines: Iterable[Line]) -> list[Line]:
 
 def sentence_labels(entry: Entry, line: Line) -> list[Label]:
     """The card's lines that it is, then its role and its information type."""
-    possible = _MOST_TELLING_FIRST if max(line.card_scores) >= entry.thresholds.least else ()  # most are none
+    may_be_one = max(line.card_scores) >= entry.thresholds.least or line.info_type is InfoType.WORKAROUND  # few are
+    possible = _MOST_TELLING_FIRST if may_be_one else ()
     labels: list[Label | None] = [name for name in possible if is_a(name, entry, line)]
-    labels += [line.role, None if line.info_type is InfoType.WORKAROUND else line.info_type]  # one head judges those
+    labels += [line.role, None if line.info_type is InfoType.WORKAROUND else line.info_type]  # `is_a` judges those
     return [] if line.is_template else [label for label in labels if label]
 
 
