@@ -30,6 +30,7 @@ model: $(DEV)/installed
 	$(DEV)/bin/python -m recipes.card_thresholds --data $(DATA)
 	$(DEV)/bin/python -m recipes.pair_scorer --data $(DATA)
 	$(DEV)/bin/python -m recipes.publishing runs/bundled
+	$(DEV)/bin/python -m benchmarks.bot_threshold --data $(DATA) --write
 
 accuracy feedback speed: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.$@ --data $(DATA)

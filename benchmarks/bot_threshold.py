@@ -2,13 +2,13 @@
 
 import csv
 import math
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.analyzed import RESULTS, analyzed, parser_for
 from recipes.datasets import corpus
+from recipes.datasets.labelled import ONE_PROJECT_IN, one_in
 from threadsift import Analyzer, Kind, Thread
 from threadsift.core.records import from_record
 from threadsift.model.manifest import BUNDLED_FOLDER, Manifest
@@ -19,7 +19,6 @@ READINGS = RESULTS / "bot-readings.csv"  # model-labelled kinds, by thread id
 
 _CANDIDATES = [hundredths / 100 for hundredths in range(60, 100)]
 _Z = 1.645  # one-sided, 95%
-_ONE_PROJECT_IN = 12  # is held out of training, as in the recipes
 _ONE_TEST_THREAD_IN = 5  # is read
 
 
@@ -72,10 +71,6 @@ def row(name: str, threads: Sequence[Scored], threshold: float, *, has_recall: b
     return f"| {name} | {len(threads):,} | {len(labelled):,} | {sum(labelled) / len(labelled):.3f} | {recall} |"
 
 
-def _is_one_in(count: int, name: str) -> bool:
-    return zlib.crc32(name.encode()) % count == 0
-
-
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--write", action="store_true", help="keep the threshold in the bundled model's manifest")
@@ -84,7 +79,7 @@ def main() -> None:
     def threads(name: str) -> Iterable[Thread]:
         return map(from_record, corpus.read_records(options.data, name))
 
-    held_out = (thread for thread in threads("issues-train") if _is_one_in(_ONE_PROJECT_IN, thread.project or ""))
+    held_out = (thread for thread in threads("issues-train") if one_in(ONE_PROJECT_IN, thread.project or ""))
     validation = scored("validation", held_out, analyzer, options.cache)
     threshold = chosen(as_read(validation))
     print(f"Threshold: {threshold}. The manifest has {analyzer.thresholds['confident_request']}.\n")
@@ -95,7 +90,7 @@ def main() -> None:
     test, annotated = (
         scored(name, threads(name), analyzer, options.cache) for name in ("issues-test", "annotated-test")
     )
-    sample = [thread for thread in test if _is_one_in(_ONE_TEST_THREAD_IN, thread.id)]
+    sample = [thread for thread in test if one_in(_ONE_TEST_THREAD_IN, thread.id)]
     print("| Set, and whose labels | Threads | Labelled | Precision | Recall |\n" + "|---" * 5 + "|")
     print(row("Validation, trackers'", validation, threshold))
     print(row("Validation, as read", as_read(validation), threshold, has_recall=False))

@@ -13,7 +13,7 @@ EXPORT = "Export a notebook", "Please add an option that writes all my pages int
 DARK = "Dark theme", "It would be great to have colours that suit the night. That would be easier on the eyes."
 CRASH = "Crash when pasting an image", "The editor crashes when I paste a screenshot into an empty note."
 QUESTION = "Where are my notes stored?", "I looked through the settings. How do I find the folder on Windows?"
-GERMAN = "Notizen drucken", "Es wäre schön, wenn man eine Notiz drucken könnte, ohne sie vorher zu exportieren."
+POLISH = "Drukowanie notatek", "Byłoby miło, gdyby można było wydrukować notatkę bez wcześniejszego eksportu."
 LOUD = (
     "Add a sidebar for @octocat <!channel> <at>Ann</at>",
     "Please add a tag filter for @everyone, as in #12 and [this](https://example.com/x) ![a](https://example.com/a.png)."

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from tests.bot.cases import ASK, CRASH, DARK, EXPORT, GERMAN, OFFLINE, QUESTION, sign_in_as_app
+from tests.bot.cases import ASK, CRASH, DARK, EXPORT, OFFLINE, POLISH, QUESTION, sign_in_as_app
 from tests.standins import Reply, github_records
 from threadsift.bot.login import connect
 from threadsift.bot.pace import Pace
@@ -44,7 +44,7 @@ def test_what_it_leaves_alone_and_why(github, triage):
     github.open(*OFFLINE, is_pull_request=True)
     github.open(*OFFLINE, is_locked=True)
     github.open(*OFFLINE, is_closed=True)
-    github.open(*GERMAN)
+    github.open(*POLISH)
     github.open("", None, author=None)
     for label in (taken := ["bug", "Question", "kind/bug", "type: feature", "🐛 bug"]):
         github.open(*OFFLINE, labels=[label])
