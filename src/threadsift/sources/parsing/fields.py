@@ -20,16 +20,20 @@ _ISSUE_URL = re.compile(
 
 def at(record: Any, *path: str) -> Any:
     for key in path:
-        record = record.get(key) if isinstance(record, dict) else None
+        if not isinstance(record, dict):
+            return None
+        record = record.get(key)
     return record
 
 
 def text_at(record: Any, *path: str) -> str | None:
     """Text that is not empty, or a whole number as text."""
     value = at(record, *path)
+    if value is None or type(value) is str:
+        return value or None
     if type(value) is float and value.is_integer():
         value = int(value)  # data frames write 3 as 3.0
-    return str(value) or None if type(value) in (str, int) else None
+    return str(value) if type(value) is int else None
 
 
 def count_at(record: Any, *path: str) -> int | None:
