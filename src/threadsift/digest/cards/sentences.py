@@ -28,6 +28,8 @@ def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
             return entry.kind == Kind.FEATURE
         case CardLine.VOICE:
             return line.part != 0
+        case CardLine.WORKAROUND:
+            return line.score(name) >= line.reason_score  # else it tells of the trouble, not of a way round it
         case CardLine.STATUS:
             return line.part != 0 and not line.text.endswith(("?", "\N{FULLWIDTH QUESTION MARK}"))
         case _:
