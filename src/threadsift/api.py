@@ -65,6 +65,8 @@ def sift(
     """What people ask for in files, folders, "owner/repo" on GitHub or trackers' URLs, grouped and ranked."""
     from threadsift.digest import Filters, filtered
     from threadsift.digest.changes import changes_since
+    from threadsift.digest.similarity.search import index_ahead
+    from threadsift.digest.similarity.vectors import encoder
     from threadsift.marking.names import Names
     from threadsift.reports.earlier import read_earlier
     from threadsift.reports.presented import Digest
@@ -91,6 +93,8 @@ def sift(
         limit=inputs.limit,
     )
     with _working_on(inputs):
+        if not any(entry.came_analyzed for entry in digest.entries):  # those are digested with no encoder
+            index_ahead(digest.entries, encoder(jobs))
         return Digest.of(filtered(digest, filters, jobs), sources)
 
 

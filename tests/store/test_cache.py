@@ -10,8 +10,9 @@ import pytest
 
 import threadsift
 from threadsift import Post, Thread, read
-from threadsift.core.memory import Memory
+from threadsift.core.memory import Memory, remembering_in
 from threadsift.digest import Entry
+from threadsift.digest.similarity.search import Searcher
 from threadsift.model import analyzer as analyzing
 from threadsift.model.encoders import Encoder
 from threadsift.model.fingerprints import fingerprint
@@ -116,6 +117,15 @@ def test_a_second_digest_and_a_second_search_run_no_encoder(demo, encoded):
     assert results() == fresh
     encoded.clear()
     assert results() == fresh
+    assert not encoded
+
+
+def test_a_search_after_a_digest_encodes_no_thread(demo, encoded):
+    digest = threadsift.sift(demo)
+    encoded.clear()
+    with remembering_in(Cache()):
+        (searcher := Searcher(1)).prepare(digest.entries)
+    assert len(searcher.catalogue.places) >= len(digest.entries)
     assert not encoded
 
 

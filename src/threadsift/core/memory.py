@@ -11,7 +11,9 @@ _Item = TypeVar("_Item")
 class Memory:
     """This one keeps nothing. A content is built of tuples, plain strings, bytes, numbers and None."""
 
-    keeps_anything = False
+    @property
+    def keeps_anything(self) -> bool:
+        return False
 
     def key_of(self, content: object) -> bytes:
         return b""

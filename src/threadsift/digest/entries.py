@@ -103,6 +103,11 @@ class Entry:
         return opening + rows[len(opening) :]
 
     @property
+    def came_analyzed(self) -> bool:
+        """Whether its lines are a file's, and not this run's."""
+        return not isinstance(self._rows, SentenceTable) and bool(self._rows)
+
+    @property
     def content(self) -> Hashable:
         """Stands for its text and its lines, as part of a key in the cache."""
         if isinstance(self._rows, SentenceTable) and self._rows.key:

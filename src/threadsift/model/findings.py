@@ -30,7 +30,7 @@ class Findings(msgspec.Struct, array_like=True, frozen=True, gc=False):
     kind_scores: dict[str, float] = {}
     outcome_scores: dict[str, float] = {}
     spans: bytes = b""  # for each sentence: its post (0 is the title), its start and its end
-    patches: dict[int, list[_Patch]] = {}  # by sentence
+    patches: bytes = b""  # by sentence; packed, since as objects they would take more memory than all the rest
     scores: dict[str, bytes] = {}  # by task, a row for each sentence; roles end with the opening post
     opening_length: int = 0
     best_lines: tuple[float, ...] = ()  # the highest score of each `CardLine`
@@ -58,7 +58,7 @@ class Findings(msgspec.Struct, array_like=True, frozen=True, gc=False):
             kind_scores=_named("kind", labels["kind"]) if "kind" in labels else {},
             outcome_scores=_named("outcome", card.outcome) if card else {},
             spans=np.array(spans, np.int32).tobytes(),
-            patches=patches,
+            patches=msgspec.msgpack.encode(patches),
             scores={task: rows.tobytes() for task, rows in steps.items()},
             opening_length=sum(unit.part in OPENING_PARTS for unit in sentences),
             best_lines=tuple(_SCORES[steps["card"].max(axis=0)]) if card else (),
@@ -66,6 +66,7 @@ class Findings(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 pack_findings, unpack_findings = msgspec.msgpack.encode, msgspec.msgpack.Decoder(Findings).decode
+_unpack_patches = msgspec.msgpack.Decoder(dict[int, list[_Patch]]).decode
 
 
 class SentenceTable(Sequence[Sentence]):
@@ -103,7 +104,7 @@ class SentenceTable(Sequence[Sentence]):
         return [post - 1 if post else "title" for post in posts], starts, ends
 
     def texts(self, rows: range) -> list[str]:
-        posts, patches = self._posts, self.findings.patches
+        posts, patches = self._posts, _unpack_patches(self.findings.patches)
         return [
             masks.visible(_patched(posts[post][start:end], patches[row]) if row in patches else posts[post][start:end])
             for row, post, start, end in zip(rows, *self._spans(rows), strict=True)

@@ -54,7 +54,6 @@ def content_key(content: object) -> bytes:
 class Cache(Memory):
     """When it is full, the oldest results go. One that is used in the older half of a filling cache is young again."""
 
-    keeps_anything = True
     key_of = staticmethod(content_key)
 
     def __init__(self) -> None:
@@ -63,6 +62,12 @@ class Cache(Memory):
         self._unsaved: dict[bytes, bytes] = {}
         self._unsaved_bytes = self._renewed_below = 0
         self._saved_at = self._paused_until = time.monotonic()
+
+    @property
+    def keeps_anything(self) -> bool:
+        with self._lock, self._forgiving():
+            self._opened()
+        return self._connection is not None
 
     def recall(self, keys: Sequence[bytes]) -> list[bytes | None]:
         with self._lock:

@@ -13,11 +13,14 @@ from threadsift.store.cache import content_key
 class Shipment(Memory):
     """Gathers what is worked out while it is in use."""
 
-    keeps_anything = True
     key_of = staticmethod(content_key)
 
     def __init__(self) -> None:
         self._results: dict[bytes, bytes] = {}
+
+    @property
+    def keeps_anything(self) -> bool:
+        return True
 
     def recall(self, keys: Sequence[bytes]) -> list[bytes | None]:
         return list(map(self._results.get, keys))

@@ -13,7 +13,7 @@ from threadsift.digest.grouping.names import UniqueNames, topic_name
 from threadsift.digest.grouping.products import Product
 from threadsift.digest.grouping.themes import Areas, area_labels, areas_of
 from threadsift.digest.grouping.topics import topics_of
-from threadsift.digest.similarity.documents import documents_of
+from threadsift.digest.similarity.documents import short_texts_of
 from threadsift.digest.similarity.vectors import Encode, centre_of, unit
 from threadsift.model.inputs import Floats
 
@@ -95,9 +95,7 @@ def _name(members: Sequence[Member], product: Product) -> str:
 
 def bug_vectors(bugs: Sequence[Entry], encode: Encode) -> Floats:
     """By their titles, which are quick to read."""
-    documents = documents_of(list(map(Member.of, bugs)))
-    texts = [d.subject if bug.title else d.opening for bug, d in zip(bugs, documents, strict=True)]
-    return encode(texts, [document.language for document in documents])
+    return encode(short_texts_of(bugs), [bug.thread.language for bug in bugs])
 
 
 def _bug_areas(bugs: Sequence[Entry], areas: Areas, used: list[int], encode: Encode) -> Iterator[tuple[Entry, str]]:

@@ -28,6 +28,19 @@ def documents_of(members: Sequence[Member]) -> list[Document]:
     return list(map(document_of, members, have_shared_titles(members)))
 
 
+def short_texts_of(entries: Sequence[Entry]) -> list[str]:
+    """For each thread, its document's subject, or if it has no title its opening. Few need their lines for that."""
+
+    def text(member: Member, is_title_shared: bool) -> str:
+        if (title := member.entry.title) and not is_title_shared:
+            return _cut(title, _LONGEST_SUBJECT)
+        document = document_of(member, is_title_shared)
+        return document.subject if title else document.opening
+
+    members = list(map(Member.of, entries))
+    return list(map(text, members, have_shared_titles(members)))
+
+
 def have_shared_titles(members: Sequence[Member]) -> list[bool]:
     """A title that stands over many different posts, such as a form's own, gives way to what each post asks."""
     titles = [_title_key(member.entry) for member in members]

@@ -1,5 +1,6 @@
 """Answers "has this been asked before?"."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
@@ -45,11 +46,7 @@ class Catalogue(NamedTuple):
     @classmethod
     def of(cls, entries: Sequence[Entry], encode: Encode) -> Self:
         """There must be an entry."""
-        rows = [(place, _WHOLE_THREAD) for place in range(len(entries))]
-        for place, entry in enumerate(entries):
-            lines = entry.lines if entry.may_have(CardLine.BURIED) else ()
-            rows += [(place, n) for n, line in enumerate(lines) if is_a(CardLine.BURIED, entry, line)]
-        members = [_member(entries[place], line) for place, line in rows]
+        rows, members = _rows_of(entries)
         return cls(Index.of(batches_of(members, encode)), *np.array(rows).T)
 
     def search(self, text: str, entries: Sequence[Entry], top: int, encode: Encode) -> list[Hit]:
@@ -92,6 +89,12 @@ class Searcher:
             return self.catalogue.search(text, entries, top, self._encode) if self.catalogue else []
 
 
+def index_ahead(entries: Sequence[Entry], encode: Encode) -> None:
+    """Leaves each row of a catalogue in the memory in use, for a later run's search."""
+    if memory_in_use().keeps_anything:
+        deque(batches_of(_rows_of(entries)[1], encode), maxlen=0)
+
+
 def check_search(text: str, top: int) -> None:
     if not text.strip() or top < 1:
         raise ValueError("Give some text to search for, and a top of 1 or more.")
@@ -116,6 +119,14 @@ def unjudged(thread: Thread) -> Member:
         id=thread.id, title=thread.title, body=thread.body, sentences=tuple(sentences), model="", language=language
     )
     return Member.of(Entry.of(analysis))
+
+
+def _rows_of(entries: Sequence[Entry]) -> tuple[list[tuple[int, int]], list[Member]]:
+    rows = [(place, _WHOLE_THREAD) for place in range(len(entries))]
+    for place, entry in enumerate(entries):
+        lines = entry.lines if entry.may_have(CardLine.BURIED) else ()
+        rows += [(place, n) for n, line in enumerate(lines) if is_a(CardLine.BURIED, entry, line)]
+    return rows, [_member(entries[place], line) for place, line in rows]
 
 
 def _query(text: str) -> Member:

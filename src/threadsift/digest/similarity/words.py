@@ -13,7 +13,9 @@ _PAIRED = f"[{HAN}{HIRAGANA}{_OTHERS_UNSPACED}]"
 # "2.4.1", "C++", "C#" and "don't" stay whole.
 SPACED_WORD = rf"[^\W{UNSPACED}]+(?:(?<=\d)\.\d+|['’][st]\b)*(?:(?<=\b[A-Za-z])(?:\+\+|#))?"
 _WORD = re.compile(rf"(?=({_PAIRED}{{2}})).|((?<!{_PAIRED}){_PAIRED}|[{KATAKANA}]+|{SPACED_WORD})")
-_NO_WORDS = re.compile(rf"{URL}|\b(?:0x)?(?=[a-f]*+\d)[0-9a-f]{{7,}}\b|[^\W{UNSPACED}]{{60,}}")
+_LETTER = rf"[^\W{UNSPACED}]"
+_HASH = r"\b(?:0x)?(?=[a-f]*+\d)[0-9a-f]{7,}\b"
+_NO_WORDS = re.compile(rf"(?=\S{{7}})(?:{URL}|{_HASH}|(?<!{_LETTER}){_LETTER}{{60,}})")  # the first look is for speed
 
 
 def words_of(text: str) -> list[str]:
