@@ -31,8 +31,11 @@ def on_the_tracker(model: Path | None, later: Sequence[Thread]) -> dict[str, flo
     sure = [
         t.kind == Kind.FEATURE for t, a in zip(later, answers, strict=True) if a.scores.get("feature", 0) >= threshold
     ]
+    its_kinds = sorted({thread.kind for thread in later if thread.kind})
+    forced = [replace(a, kind=max(its_kinds, key=a.scores.__getitem__)) if a.kind else a for a in answers]
     return {
         "Macro F1": confusions(later, answers)["kind"].macro_f1,
+        "Macro F1, choosing among its kinds": confusions(later, forced)["kind"].macro_f1,
         "Calibration error": calibration_error(kind_confidences(later, answers)),
         "Confident requests: precision": fmean(sure or [0]),
         "Confident requests: recall": sum(sure) / sum(thread.kind == Kind.FEATURE for thread in later),

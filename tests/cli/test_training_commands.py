@@ -139,7 +139,7 @@ def test_what_cannot_be_trained_is_explained(train, tmp_path, records, flags, me
 
 
 def test_the_validation_threads_are_neither_learned_nor_filtered(train, tmp_path, monkeypatch):
-    def prepare(trainer, recipe, threads, held_back):
+    def prepare(trainer, recipe, threads, held_back, by_tracker):
         sys.exit(f"{len(threads)} and {len(held_back)}")
 
     monkeypatch.setattr("threadsift.training.preparing.prepare", prepare)

@@ -20,10 +20,9 @@ def test_reference_predictions(analyzer, demo):
     analyses = {analysis.id: analysis for analysis in analyzer.analyze(read(demo))}
     assert {number: analysis.kind for number, analysis in analyses.items()} == {
         **dict.fromkeys(["47", "45", "44", "41", "38", "30"], Kind.FEATURE),
-        **dict.fromkeys(["37", "33"], Kind.BUG),
+        **dict.fromkeys(["37", "33", "26"], Kind.BUG),
         "35": Kind.QUESTION,
         "28": Kind.OTHER,
-        "26": None,
     }
     labels = {" ".join(s.text.split()[:3]): (s.role, s.info_type) for s in analyses["41"].sentences}
     assert labels["Every tunnel drops"] == (Role.DRAWBACK, InfoType.MOTIVATION)
@@ -78,12 +77,26 @@ def test_nothing_is_cut_off_a_long_post(judge):
 
 
 @pytest.mark.parametrize(
+    ("fields", "language"),
+    [
+        ({"title": "Mode sombre", "body": "Je voudrais pouvoir changer les couleurs de l'application."}, "fr"),
+        ({"title": "[Feature] 支持 Ollama embedding 模型"}, "zh"),
+        ({"title": "Добавить тёмную тему"}, "ru"),
+        ({"title": "Dunkelmodus hinzufügen"}, "de"),
+    ],
+)
+def test_it_judges_its_other_languages(judge, fields, language):
+    analysis = judge(**fields)
+    assert (analysis.language, analysis.kind) == (language, Kind.FEATURE)
+
+
+@pytest.mark.parametrize(
     ("fields", "reason"),
     [
-        ({"title": "Mode sombre", "body": "Je voudrais pouvoir changer les couleurs de l'application."}, "'fr'"),
-        ({"title": "[Feature] 支持 Ollama embedding 模型"}, "'zh'"),
-        ({"title": "Добавить тёмную тему"}, "'ru'"),
-        ({"title": "Dunkelmodus hinzufügen"}, "'de'"),
+        ({"title": "Tryb ciemny", "body": "Chciałbym móc zmieniać kolory aplikacji."}, "'pl'"),
+        ({"title": "[Feature] Ollama embedding 모델을 지원해 주세요"}, "'ko'"),
+        ({"title": "Προσθήκη σκοτεινού θέματος"}, "'el'"),
+        ({"title": "Karanlık mod eklensin lütfen"}, "'tr'"),
         ({}, "no text"),
         ({"title": "...", "body": "```\nx = 1\n```"}, "no text"),
         ({"title": "Big", "comments": (Post(body="é" * 5_300_000),)}, "10 MB"),

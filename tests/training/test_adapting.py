@@ -38,8 +38,8 @@ def adapt(call, jsonl, tmp_path):
 
 
 def test_it_learns_a_trackers_kinds_and_keeps_what_the_tracker_lacks(adapt, call, jsonl, tmp_path, analyzer, demo):
-    chinese = {"id": "100", "title": "打开笔记的时候程序崩溃了", "labels": ["bug"]}
-    done = adapt([*map(issue, range(60)), chinese], "--map", "defekt=bug", "--map", "absent=other")
+    polish = {"id": "100", "title": "Aplikacja zawiesza się przy otwieraniu dużej notatki", "labels": ["bug"]}
+    done = adapt([*map(issue, range(60)), polish], "--map", "defekt=bug", "--map", "absent=other")
     assert done.returncode == 0
     for line in [
         'Read as feature: "kind/feature" (30).',
@@ -47,7 +47,7 @@ def test_it_learns_a_trackers_kinds_and_keeps_what_the_tracker_lacks(adapt, call
         'Not read as a kind: "area/ui" (60).',
         "no thread is labelled with: absent.",
         "Training on 51 threads, and validating on the newest 9.",
-        "will not judge: 1 (zh 1)",
+        "will not judge: 1 (pl 1)",
     ]:
         assert line in done.stderr
     assert "The new model is better." in done.stdout
@@ -63,6 +63,25 @@ def test_it_learns_a_trackers_kinds_and_keeps_what_the_tracker_lacks(adapt, call
 
     scored = call("evaluate", jsonl(*map(issue, range(4))), "--model", tmp_path / "model", "--map", "Defekt=bug")
     assert "macro F1 1.000, on 4 labels" in scored.stdout
+
+
+@pytest.mark.parametrize(("key", "kind"), [("issue_type", Kind.OTHER), ("kind", Kind.FEATURE)])
+def test_only_a_person_can_overrule_a_kind_that_the_tracker_lacks(adapt, tmp_path, analyzer, key, kind):
+    title, body = "Refactor the {} tests", "They still use the old test runner. No change for users."
+    chores = [{"id": f"c{thing}", "title": title.format(thing), "body": body} for thing in THINGS]
+    assert {chore.kind for chore in analyzer.analyze(chores)} == {Kind.OTHER}
+    adapt([*(chore | {key: "feature"} for chore in chores[1:]), *map(issue, range(40))], "--map", "defekt=bug")
+    chore, slow = Analyzer(tmp_path / "model").analyze([chores[0], issue(0)])
+    assert (chore.kind, slow.kind) == (kind, Kind.FEATURE)
+
+
+def test_it_learns_from_threads_in_the_bundled_languages(adapt, tmp_path, analyzer):
+    titles = {"feature": "打开笔记的时候程序崩溃了", "bug": "请增加导出笔记的功能"}  # the model's kinds, swapped
+    records = [
+        {"id": f"{n}-{kind}", "title": title, "labels": [kind]} for n in range(14) for kind, title in titles.items()
+    ]
+    assert "Left out" not in adapt(records).stderr
+    assert [thread.kind for thread in Analyzer(tmp_path / "model").analyze(records[:2])] == list(titles)
 
 
 def test_it_learns_corrected_sentences_and_keeps_the_kinds(adapt, tmp_path, analyzer, demo):

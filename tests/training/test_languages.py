@@ -63,7 +63,7 @@ def test_a_model_judges_its_languages_and_abstains_on_others(train, chinese_enco
     [
         (True, ["--languages", "zh,chinese"], "'chinese' is no language"),
         (True, ["--languages", "en,zh,de"], "cannot read 'zh, de'"),
-        (False, ["--languages", "zh"], "The vocabulary of the bundled model cannot read 'zh'"),
+        (False, ["--languages", "zh,pl"], "The bundled model cannot read 'pl'"),
         (True, [], "will not judge: 16 (zh 16). To learn one, name a multilingual --encoder"),
     ],
 )

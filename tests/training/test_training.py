@@ -164,8 +164,8 @@ def test_labels_move_to_our_sentences_by_overlap():
         Sentence(part=0, start=7, end=40, role=Role.EXPLANATION, info_type=InfoType.MOTIVATION),
     )
     thread = Thread(id="1", body="Use os.path for this. It is much safer.\n\nThanks a lot.", sentences=spans)
-    (example,) = to_examples([thread], coarse_roles=True)
-    assert example.roles == [(Role.EXPLANATION, Role.CURRENT_BEHAVIOR)] * 2
+    (example,) = to_examples([thread])
+    assert example.roles == [(Role.EXPLANATION,)] * 2
     assert example.info_types == [InfoType.MOTIVATION] * 2
 
 

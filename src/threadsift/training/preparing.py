@@ -11,7 +11,7 @@ from threadsift.core.threads import Thread
 from threadsift.sources.inputs import Inputs, Source
 from threadsift.training.data.evidence import Evidence, Predictions, gather
 from threadsift.training.data.labelling import Labelling, tell
-from threadsift.training.data.languages import check_codes, check_vocabulary
+from threadsift.training.data.languages import check_bundled, check_codes, check_vocabulary
 from threadsift.training.data.marked import with_marks
 from threadsift.training.fit.adapting import AdaptingTrainer
 from threadsift.training.fit.trainers import DemarTrainer, OurTrainer, Trainer
@@ -39,15 +39,20 @@ def recipe_from(preset: str | None, languages: Sequence[str] | None, **settings:
 def read_training_set(inputs: Inputs, labelling: Labelling, recipe: Recipe, validation: Source | None) -> TrainingSet:
     say = inputs.watcher.say
     trainer = _trainer(recipe)
-    check_vocabulary(trainer.tokenizer, recipe.languages, recipe.encoder or "the bundled model")
+    if recipe.adapts:
+        check_bundled(recipe.languages)
+    else:
+        check_vocabulary(trainer.tokenizer, recipe.languages, recipe.encoder)
     evidence = _read_labelled(inputs, labelling, recipe)
     threads = _without_lone_kind(evidence, say) if recipe.adapts else evidence.threads
     held_back = None
     if validation:
         whole = replace(inputs, sources=[validation], state="all", since=None, limit=None)
-        held_back = list(filter(has_labels, _read_labelled(whole, labelling, recipe).threads))
+        judged = _read_labelled(whole, labelling, recipe)
+        held_back = list(filter(has_labels, judged.threads))
+        evidence.by_tracker |= judged.by_tracker
         threads = _apart_from(held_back, threads, say)
-    training_set = prepare(trainer, recipe, threads, held_back)
+    training_set = prepare(trainer, recipe, threads, held_back, evidence.by_tracker)
     taught = sum(example.has_labels for example in training_set.examples)
     rehearsed = len(training_set.examples) - taught
     unused = (

@@ -1,14 +1,16 @@
 """A person's labelled threads, made ready for a trainer."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 from threadsift.core.corrections import has_labels
 from threadsift.core.errors import ThreadsiftError
 from threadsift.core.labels import LABELS
 from threadsift.core.overlap import best_overlaps
 from threadsift.core.threads import Sentence, Thread
+from threadsift.model.manifest import bundled_manifest
+from threadsift.training.data.evidence import ThreadKey
 from threadsift.training.data.examples import Example
 from threadsift.training.data.holdout import hold_back, hold_back_newest
 from threadsift.training.data.languages import can_read, language_outside
@@ -50,13 +52,22 @@ class TrainingSet:
 
 
 def prepare(
-    trainer: Trainer, recipe: Recipe, threads: Sequence[Thread], held_back: Sequence[Thread] | None
+    trainer: Trainer,
+    recipe: Recipe,
+    threads: Sequence[Thread],
+    held_back: Sequence[Thread] | None,
+    by_tracker: Collection[ThreadKey],
 ) -> TrainingSet:
     """Without `held_back`, it takes some of `threads`."""
+
+    def examples_of(thread: Thread) -> list[Example]:
+        is_trackers = (thread.project, thread.id) in by_tracker
+        return [replace(example, kind_is_trackers=is_trackers) for example in trainer.examples([thread])]
+
     usable: list[tuple[Thread, Example]] = []
     stray_spans = []
     for thread in filter(has_labels, threads):
-        found = trainer.examples([thread])
+        found = examples_of(thread)
         stray_spans += [thread.id] * _count_strays(thread, found)
         usable += [(thread, example) for example in _teachable(trainer, found)]
 
@@ -75,7 +86,7 @@ def prepare(
     examples = [example for thread, example in usable if id(thread) in kept]
     rehearsed = trainer.examples(trainer.rehearsed([t for t in threads if not has_labels(t)], recipe.seed))
     examples += [example for example in rehearsed if not language_outside(example.units, languages)]
-    held_back_examples = _teachable(trainer, trainer.examples(held_back))
+    held_back_examples = _teachable(trainer, [example for thread in held_back for example in examples_of(thread)])
     training_set = TrainingSet(trainer, examples, held_back_examples, list(held_back), languages, stray_spans, foreign)
     if not any(training_set.labels(recipe).values()):
         lack = "a label" if recipe.adapts else "two different labels"
@@ -96,8 +107,10 @@ def about_foreign(foreign: Counter[str]) -> str:
 
 def _languages(trainer: Trainer, recipe: Recipe, examples: Sequence[Example]) -> list[str]:
     """English, and those that were asked for or else those of the threads, if the encoder can read them."""
+    if recipe.adapts:
+        return bundled_manifest().languages
     others = list(recipe.languages)
-    if not others and not recipe.adapts:
+    if not others:
         counts = Counter(language_outside(example.units, ["en"]) for example in examples)
         common = [code for code, count in counts.most_common() if count >= len(examples) * _LEAST_SHARE_OF_A_LANGUAGE]
         others = [code for code in common if code and can_read(trainer.tokenizer, code)]

@@ -42,7 +42,7 @@ def _mapping(text: str) -> tuple[str, Kind | None]:
 def _codes(text: str) -> list[str]:
     """A region makes no difference: zh-CN is zh."""
     if not (codes := [re.split("[-_]", code)[0] for code in text.lower().replace(",", " ").split()]):
-        raise ArgumentTypeError("give ISO 639 codes, as in de,zh")
+        raise ArgumentTypeError("give ISO 639 codes, as in pl,tr")
     return codes
 
 

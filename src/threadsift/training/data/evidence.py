@@ -14,6 +14,8 @@ from threadsift.core.labels import Kind
 from threadsift.core.threads import Analysis, Sentence, Thread
 from threadsift.core.tracker_labels import KindMap, labels_of, names_of
 
+ThreadKey = tuple[str | None, str]  # its project and id
+
 
 class Predictions(Enum):
     """What becomes of a prediction that nobody corrected."""
@@ -31,6 +33,7 @@ class Evidence:
     mapped: Counter[tuple[str, Kind]] = field(default_factory=Counter)
     unmapped: Counter[str] = field(default_factory=Counter)
     names: set[str] = field(default_factory=set)  # by which a map would find a label that was met
+    by_tracker: set[ThreadKey] = field(default_factory=set)  # threads whose kind it gave
     by_default: int = 0  # threads that got the map's `unlabelled`
     conflicting: int = 0  # threads whose labels name two kinds
     corrected: Counter[str] = field(default_factory=Counter)  # by task, as is the next
@@ -57,9 +60,11 @@ class Evidence:
                 self.conflicting += 1
             elif deciding:
                 self.mapped.update(deciding.items())
+                self.by_tracker.add((thread.project, thread.id))
                 return next(iter(deciding.values()))
             elif kinds.unlabelled:
                 self.by_default += 1
+                self.by_tracker.add((thread.project, thread.id))
                 return kinds.unlabelled
         self.uncorrected["kind"] += bool(thread.kind)
         return None if predictions is Predictions.DROPPED else thread.kind

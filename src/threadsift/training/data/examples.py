@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from tokenizers import Tokenizer
+
 from threadsift.core.labels import InfoType, Kind, Role
 from threadsift.core.overlap import best_overlaps
 from threadsift.core.threads import Sentence, Thread
@@ -25,6 +27,9 @@ class Example:
     kind_weight: float = 1.0
     sentence_weight: float = 1.0
     type_weights: Mapping[InfoType, float] = field(default_factory=dict)  # 1 where none is given
+    kind_is_trackers: bool = False  # and not a person's word on this very thread
+    or_kinds: tuple[Kind, ...] = ()  # those that `kind` does not rule out
+    tokenizer: Tokenizer | None = None  # if its language needs another than the trainer's
 
     @property
     def has_labels(self) -> bool:
@@ -34,15 +39,11 @@ class Example:
 def to_examples(
     threads: Iterable[Thread],
     *,
-    coarse_roles: bool = False,
     sentences_for_kind: int = _SENTENCES_FOR_KIND,
     least_units: int = 0,
     **weights: Any,
 ) -> list[Example]:
-    """With `coarse_roles`, "explanation" stands for that or for current behavior, as in Shi et al.'s data.
-
-    The first `least_units` of each thread are kept whether they have labels or not.
-    """
+    """The first `least_units` of each thread are kept whether they have labels or not."""
     examples = []
     for thread in threads:
         units = list(read_units(thread))
@@ -55,7 +56,7 @@ def to_examples(
                     thread.id,
                     units[:length],
                     thread.kind,
-                    [_roles(span, coarse_roles) for span in spans[:length]],
+                    [(span.role,) if span and span.role else () for span in spans[:length]],
                     [span.info_type if span else None for span in spans[:length]],
                     **weights,
                 )
@@ -68,11 +69,3 @@ def _useful_length(units: list[Unit], spans: list[Sentence | None], sentences_fo
     labelled = [index for index, span in enumerate(spans) if span]
     opening = [index for index, unit in enumerate(units[: opening_length(units)]) if not unit.segment.is_heading]
     return max(labelled + opening[:sentences_for_kind], default=-1) + 1
-
-
-def _roles(span: Sentence | None, coarse: bool) -> tuple[Role, ...]:
-    if span is None or span.role is None:
-        return ()
-    if coarse and span.role == Role.EXPLANATION:
-        return Role.EXPLANATION, Role.CURRENT_BEHAVIOR
-    return (span.role,)

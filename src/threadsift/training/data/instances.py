@@ -40,10 +40,10 @@ def to_instance(example: Example, tokenizer: Tokenizer) -> Instance:
     opening = inputs.opening_length(example.units)
     type_weights = np.array([example.type_weights.get(label, 1) for label in InfoType], dtype=np.float32)
     return Instance(
-        inputs.tokenize(tokenizer, example.units),
+        inputs.tokenize(example.tokenizer or tokenizer, example.units),
         inputs.position_features(example.units),
         inputs.position_features(example.units[:opening]),
-        _targets(Kind, [[example.kind]] if opening else [], example.kind_weight),
+        _targets(Kind, [[example.kind, *example.or_kinds]] if opening else [], example.kind_weight),
         _targets(Role, example.roles[:opening], example.sentence_weight),
         _targets(InfoType, [[label] for label in example.info_types], example.sentence_weight) * type_weights,
     )

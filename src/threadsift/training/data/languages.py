@@ -9,6 +9,7 @@ from threadsift.core.errors import ThreadsiftError
 from threadsift.core.threads import OPENING_PARTS
 from threadsift.model.inputs import Unit
 from threadsift.model.language import language_codes, language_of
+from threadsift.model.manifest import bundled_manifest
 from threadsift.training.recipes import MULTILINGUAL_ENCODER
 
 # Everyday words that English has not borrowed. A vocabulary that was made for the language has most of them whole;
@@ -70,7 +71,14 @@ def check_codes(languages: Collection[str]) -> None:
     if unknown := [code for code in languages if code not in language_codes()]:
         raise ThreadsiftError(
             f"--languages: {unknown[0]!r:.40} is no language that threadsift can recognise. Give ISO 639 codes, as in "
-            f"--languages de,zh. It knows: {' '.join(sorted(language_codes()))}."
+            f"--languages pl,tr. It knows: {' '.join(sorted(language_codes()))}."
+        )
+
+
+def check_bundled(languages: Collection[str]) -> None:
+    if unread := [code for code in languages if code not in bundled_manifest().languages]:
+        raise ThreadsiftError(
+            f"The bundled model cannot read '{', '.join(unread)}'. Name {MULTILINGUAL_ENCODER} with --encoder."
         )
 
 
