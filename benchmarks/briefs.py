@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, stdev
 
-from recipes.datasets.labelled import read_records
-
 from benchmarks.analyzed import analyzed, parser_for
+from recipes.datasets.labelled import read_records
 from threadsift import Analyzer, Sentence
 from threadsift.core.overlap import best_overlaps
 from threadsift.core.records import from_record

@@ -1,9 +1,8 @@
 """Scores cards, outcomes, voices, workarounds and buried asks on three test projects. cards.md has the results."""
 
-from recipes.datasets.labelled import read_records
-
 from benchmarks.analyzed import analyzed, parser_for
 from recipes.card_measures import MEASURES, Case, report
+from recipes.datasets.labelled import read_records
 from threadsift import Analyzer
 from threadsift.core.records import from_record
 from threadsift.digest import Entry, with_templates_marked

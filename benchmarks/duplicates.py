@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from recipes.datasets.labelled import read_records
 
 from benchmarks.analyzed import analyzed, parser_for
 from benchmarks.baselines import bm25_scores, minilm_scores
+from recipes.datasets.labelled import read_records
 from threadsift import Analyzer
 from threadsift.core.records import from_record
 from threadsift.digest import similar_threads

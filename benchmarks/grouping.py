@@ -7,11 +7,11 @@ from itertools import combinations
 from pathlib import Path
 from statistics import mean
 
-from recipes.datasets.labelled import Record, read_records
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.analyzed import analyzed, parser_for
 from benchmarks.baselines import bertopic_themes
+from recipes.datasets.labelled import Record, read_records
 from threadsift import Analysis, Analyzer
 from threadsift.core.records import from_record
 from threadsift.digest import Origin, Request, make_digest

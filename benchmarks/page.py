@@ -13,10 +13,9 @@ from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 
-from recipes.datasets.labelled import read_records
-
 from benchmarks.analyzed import analyzed, parser_for
 from benchmarks.browser import DRAWN, chromium
+from recipes.datasets.labelled import read_records
 from threadsift import Analysis, Analyzer, Thread, read
 from threadsift.core.records import from_record
 from threadsift.digest import make_digest

@@ -52,7 +52,8 @@ class Example:
 
     def only(self, places: Sequence[int]) -> "Example":
         names = ("texts", "parts", "forms", "roles", "types", "lines", "judged")
-        return replace(self, **{name: [getattr(self, name)[place] for place in places] for name in names})
+        kept: dict[str, Any] = {name: [getattr(self, name)[place] for place in places] for name in names}
+        return replace(self, **kept)
 
     def without_hints(self, *, headings: bool) -> "Example":
         """Less its title prefix and, if asked, its headings."""

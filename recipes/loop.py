@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -20,7 +20,7 @@ def fit(
     name: str, rates: Mapping[nn.Module, float], steps: Iterable[_Item], count: int, loss: Callable[[_Item], Tensor]
 ) -> None:
     """AdamW, with rates that rise and then fall to zero."""
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [p for p in part.train().parameters() if p.requires_grad], "lr": lr} for part, lr in rates.items()
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)

@@ -51,7 +51,8 @@ class Sampler:
                 self._products.append((product, same, apart, near, groups_of(product)))
 
     def draw(self) -> Contrast:
-        rng, texts, groups, themes, near = self._rng, [], [], [], []
+        texts: list[str] = []
+        rng, groups, themes, near = self._rng, [], [], []
         weights = [len(same) ** 0.75 for _, same, *_ in self._products]
         for number in dict.fromkeys(rng.choices(range(len(weights)), weights, k=_PRODUCTS_PER_STEP)):
             product, same, apart, close, group = self._products[number]
@@ -74,7 +75,7 @@ class Sampler:
 def groups_of(product: Product) -> np.ndarray:
     first, second = np.array(product.same, dtype=int).reshape(-1, 2).T
     links = coo_array((np.ones(len(first)), (first, second)), shape=(len(product.posts),) * 2)
-    return connected_components(links, directed=False)[1]
+    return np.asarray(connected_components(links, directed=False)[1])
 
 
 def contrast_loss(vectors: Tensor, drawn: Contrast) -> Tensor:
@@ -130,17 +131,17 @@ def report(title: str, encoder: PackedEncoder, tokenizer: Tokenizer, known: Sequ
             p for p in known if p.is_held_back and p.is_written == is_written and any(post.theme for post in p.posts)
         ):
             places = [n for n, post in enumerate(product.posts) if post.language == "en" and not post.is_variation]
-            vectors = encoder.encode_all(tokenize(tokenizer, [product.posts[place].opening for place in places]))
-            vectors = functional.normalize(vectors)
-            vectors = functional.normalize(vectors - vectors.mean(dim=0) / 2).numpy()
+            tokens = tokenize(tokenizer, [product.posts[place].opening for place in places])
+            found = functional.normalize(encoder.encode_all(tokens))
+            vectors = functional.normalize(found - found.mean(dim=0) / 2).numpy()
             group, above = groups_of(product)[places], np.triu_indices(len(places), 1)
             cosine, truth = (vectors @ vectors.T)[above], (group[:, None] == group)[above]
             cosines.append(cosine[truth | (cosine > 0.2)])
             truths.append(truth[truth | (cosine > 0.2)])
             themes = {row: theme for row, place in enumerate(places) if (theme := product.posts[place].theme)}
             if len(themes) > 2:
-                found = fcluster(ward(vectors[list(themes)]), len(set(themes.values())), "maxclust")
-                agreements.append(adjusted_rand_score(list(themes.values()), found))
+                clusters = fcluster(ward(vectors[list(themes)]), len(set(themes.values())), "maxclust")
+                agreements.append(adjusted_rand_score(list(themes.values()), clusters))
         if truths:
             precision = average_precision_score(np.concatenate(truths), np.concatenate(cosines))
             kind = "written" if is_written else "real"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from recipes.datasets import arya, labelled, shi
 from recipes.datasets.labelled import Record
@@ -44,11 +45,11 @@ def _trackers(data: Path) -> Iterator[Example]:
     for name in [labelled.CORPUS, *(f"trackers/{tracker}" for tracker in labelled.TRACKERS)]:
         for record in labelled.with_labels(data, name):
             language = _script_of(record) if record.get("non_latin") else "en"
-            settings = {"language": language, "is_held_back": is_held_back(record["project"])}
+            settings: dict[str, Any] = {"language": language, "is_held_back": is_held_back(record["project"])}
             if language in LANGUAGES:
                 yield to_example(record, register="issues", **settings)
             if record.get("source") == "herzig" and record["given_kind"]:
-                theirs = record | {"kind": record["given_kind"], "sentences": [], "card": {}}
+                theirs: Record = record | {"kind": record["given_kind"], "sentences": [], "card": {}}
                 yield to_example(
                     theirs, register="people's issues", is_held_back=labelled.one_in(10, record["id"]), weight=1.5
                 )
@@ -105,7 +106,7 @@ def _written() -> Iterator[Example]:
             yield replace(example, parts=[TITLE], lines=[0], judged=[0])
 
 
-def _carded(record: Record, **settings: object) -> Example:
+def _carded(record: Record, **settings: Any) -> Example:
     """An empty card says that nothing belongs on it, which is more than no card says."""
     return to_example(record | ({"card": {"voice": []} | record["card"]} if "card" in record else {}), **settings)
 

@@ -21,7 +21,7 @@ from recipes.packing import Ids, PackedEncoder, tokenize
 from recipes.pretrained import load
 from threadsift.model.encoders import WIDTH
 
-_ENGLISH_UNITS = {"issues": 22_000, "reviews": 8000, "plain": 9000, "boards": 2000, "chat": 1000}
+_ENGLISH_UNITS = {"issues": 45_000, "reviews": 22_000, "plain": 22_000, "boards": 4000, "chat": 2000}
 _MOST_UNITS = 25
 _TOKENS_PER_STEP, _POSTS_PER_STEP = 1600, 12
 _FROZEN_LAYERS = 4  # they align the languages, and cost a third as much frozen
@@ -42,7 +42,7 @@ def train(run: Path, result: Path) -> None:
     copies = batches.encode([one.example for one in models], tokenizer)
     by_thread = wanted.split([len(one.tokens) for one in models])
     shown: list[Encoded] = [replace(one, vectors=its.numpy()) for one, its in zip(copies, by_thread, strict=True)]
-    native = [replace(e, repeats=1 if e.register == "issues" else 2) for e in everything if e.language != "en"]
+    native = [replace(e, repeats=1 if e.register == "issues" else 3) for e in everything if e.language != "en"]
     steps = batches.shuffled(shown + batches.encode(native, tokenizer), _TOKENS_PER_STEP, 1, 0)
     encoder.projection = _mapping(encoder, [text for one in copies for text in one.tokens][::4], wanted[::4])
 

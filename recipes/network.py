@@ -94,4 +94,4 @@ class Network(nn.Module):
 
 def _padded(units: Tensor, cells: Tensor, lengths: Tensor) -> Tensor:
     grid = units.new_zeros(len(lengths) * int(lengths.max()), units.shape[1])
-    return grid.index_copy(0, cells, units).unflatten(0, (len(lengths), -1))
+    return grid.index_copy(0, cells, units).view(len(lengths), -1, units.shape[1])

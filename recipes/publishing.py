@@ -118,7 +118,7 @@ def _int8(encoder: PackedEncoder, tokenizer: Tokenizer, texts: Sequence[str]) ->
     model = to_onnx(encoder, {"tokens": torch.tensor([tokens[0]] * 2)}, ["vectors"], {0: "texts", 1: "length"})
     quantize(model, tokens)
     halve_word_embeddings(model.graph)
-    return model.SerializeToString()
+    return bytes(model.SerializeToString())
 
 
 def _saved(tokenizer: Tokenizer) -> bytes:

@@ -1,8 +1,9 @@
 """Cuts the multilingual encoder's 250,000 pieces, which are most of its size, down to those of our languages."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from heapq import nlargest
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -38,15 +39,16 @@ def shrink(texts: Mapping[str, Iterable[str]], run: Path) -> None:
     }
     for language, count in PIECES.items():
         frequencies, words = get_frequency_dict(language), top_n_list(language, _WORDS)
-        shares: Counter[int] = Counter()
+        shares: defaultdict[int, float] = defaultdict(float)
         for spelling, weight in ((str, 1.0), (str.capitalize, 1.0 if language == "de" else 0.1), (str.upper, 0.003)):
             for word, encoded in zip(words, tokenizer.encode_batch_fast(list(map(spelling, words))), strict=True):
                 for piece in encoded.ids:
                     shares[piece] += frequencies[word] * weight
         ours = Counter(piece for one in tokenizer.encode_batch_fast(list(texts.get(language, []))) for piece in one.ids)
         total = ours.total()
-        shares.update({piece: uses / total for piece, uses in ours.items()})
-        kept.update(piece for piece, _ in shares.most_common(count))
+        for piece, uses in ours.items():
+            shares[piece] += uses / total
+        kept.update(nlargest(count, shares, key=shares.__getitem__))
 
     rows = sorted(kept)
     described["model"]["vocab"] = [pieces[row] for row in rows]

@@ -136,7 +136,7 @@ def _posts_of(thread: Thread) -> tuple[str, ...]:
 
 
 def _in_steps(scores: Floats) -> NDArray[np.uint16]:
-    return np.rint(scores.astype(float) * _STEPS).astype(np.uint16)
+    return np.asarray(np.rint(scores.astype(float) * _STEPS), np.uint16)
 
 
 def _named(task: str, scores: Floats) -> dict[str, float]:
@@ -149,7 +149,8 @@ def _patches(source: str, masked: str) -> list[_Patch]:
 
 
 def _patched(source: str, patches: list[_Patch]) -> str:
-    pieces, copied = [], 0
+    pieces: list[str] = []
+    copied = 0
     for start, end, shown in patches:
         pieces += source[copied:start], shown
         copied = end

@@ -16,7 +16,7 @@ from threadsift.core.errors import TEXT_FAULTS, SourceError, fault
 from threadsift.core.plurals import counted
 from threadsift.core.records import RecordError
 from threadsift.core.threads import Analysis, Thread
-from threadsift.sources.parsing.words import folded
+from threadsift.sources.spelling import folded
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 

@@ -8,8 +8,8 @@ from threadsift.core.threads import CLOSED_STATES, Analysis, Post
 from threadsift.sources.formats.tables.names import Field, field_of, names_its_thread
 from threadsift.sources.parsing.fields import Record, nodes_of
 from threadsift.sources.parsing.states import means_closed
-from threadsift.sources.parsing.words import folded
 from threadsift.sources.reading import Hints
+from threadsift.sources.spelling import folded
 
 # In lower case. With one of these, a record is ours or GitHub's, whatever else it has.
 _MARKS = {"markup", "sentences", "abstained", "is_requirement", "__typename", "reactiongroups", "bodytext", "bodyhtml"}

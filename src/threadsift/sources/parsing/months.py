@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from threadsift.sources.parsing.words import folded, word_list
+from threadsift.sources.spelling import folded, word_list
 
 # How each name begins. Where several beginnings fit, the longest counts.
 _BEGINNINGS = [

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from threadsift.core.threads import CLOSED_STATES
-from threadsift.sources.parsing.words import folded, word_list
+from threadsift.sources.spelling import folded, word_list
 
 _CLOSED = frozenset(
     word_list(

@@ -42,7 +42,7 @@ class Evidence:
     def weigh(self, thread: Thread, kinds: KindMap, predictions: Predictions) -> Thread:
         """The thread with only the labels that count. It is tallied, and not kept."""
         self.names.update(*map(names_of, labels_of(thread)))
-        sentences = thread.sentences
+        sentences = tuple(thread.sentences)
         for task in ("role", "info_type"):
             sentences = self._sentences(sentences, task, predictions)
         return replace(thread, kind=self._kind(thread, kinds, predictions), sentences=sentences)

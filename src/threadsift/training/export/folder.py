@@ -66,7 +66,7 @@ def write_folder(folder: Path, encoder: bytes, reader: bytes, tokenizer: Tokeniz
 
 def reader_to_onnx(reader: Reader, width: int) -> bytes:
     inputs = {"vectors": torch.zeros(1, 3, width), "features": torch.zeros(1, 3, FEATURE_COUNT)}
-    return to_onnx(_Probabilities(reader), inputs, Scores._fields, {1: "units"}).SerializeToString()
+    return bytes(to_onnx(_Probabilities(reader), inputs, Scores._fields, {1: "units"}).SerializeToString())
 
 
 def agreement(folder: Path, instances: Sequence[Instance], expected: Logits) -> dict[str, float]:

@@ -26,8 +26,8 @@ from threadsift.sources.formats.tables.values import (
     mean_words,
 )
 from threadsift.sources.parsing.states import means_closed
-from threadsift.sources.parsing.words import folded
 from threadsift.sources.reading import NotAnExportError, Origin, Standing
+from threadsift.sources.spelling import folded
 
 _PROSE = 5  # words, on average
 _MAY_BE_TITLES = *ASKS, "featurerequest", "question", "problem"

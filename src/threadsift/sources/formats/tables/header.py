@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from threadsift.sources.formats.tables.names import LOOSE, TEXT_FIELDS, Field, is_question, meaning_of
 from threadsift.sources.formats.tables.values import Cells, are_dates, is_number, mean_words, words_in
-from threadsift.sources.parsing.words import folded
 from threadsift.sources.reading import Hints
+from threadsift.sources.spelling import folded
 
 _SENTENCE = re.compile(r"(?:\S++\s){2}.*[.!。]$|https?://|\S++(?<=\w)@", re.DOTALL)
 

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum, auto
 from functools import lru_cache
 
-from threadsift.sources.parsing.words import folded, word_list
+from threadsift.sources.spelling import folded, word_list
 
 
 class Field(IntEnum):  # which hashes much faster than an Enum

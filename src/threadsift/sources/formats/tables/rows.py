@@ -14,8 +14,8 @@ from threadsift.sources.parsing.dates import plain_date, readings
 from threadsift.sources.parsing.fields import issue_address, names, person, stable_id
 from threadsift.sources.parsing.html_text import to_markdown
 from threadsift.sources.parsing.states import State, means_closed, state_of
-from threadsift.sources.parsing.words import folded
 from threadsift.sources.reading import Skip, Tally
+from threadsift.sources.spelling import folded
 
 _HTML = re.compile(r"<(?:div|p|span|ul|ol|h[1-6]|b|strong|table|img|br)\b[^<>]*>.*>\s*", re.DOTALL | re.IGNORECASE)
 _LOCAL_TIME = re.compile(r"[\d-]{10}T[\d:]{8}")
