@@ -104,6 +104,9 @@ def _written() -> Iterator[Example]:
         yield example
         if example.parts == [0] and len(example.texts[0].split()) <= _LONGEST_TITLE:  # a board takes it as a title
             yield replace(example, parts=[TITLE], lines=[0], judged=[0])
+    for record in labelled.read_labels("written-reviews"):  # there are no real French ones to learn from
+        held_back = is_held_back(record["project"])
+        yield to_example(record, register="reviews", language=record["language"], is_held_back=held_back)
 
 
 def _carded(record: Record, **settings: Any) -> Example:
