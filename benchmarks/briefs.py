@@ -41,6 +41,8 @@ def main() -> None:
             for span in record["summary_spans"]
         }
         gold = {span for span, count in votes.items() if count >= _VOTES_FOR_GOLD}
+        if not gold:  # no two annotators agree on any sentence
+            continue
         lines = [line for line in entry.lines if line.part != "title"]
         quotes = [quote for _, quote in brief_of(entry).quotes()]
         length = sum(len(quote.text) for quote in quotes)
@@ -49,7 +51,7 @@ def main() -> None:
             found, [[quote.line for quote in quotes], first_sentences(lines, length)], strict=True
         ):
             found[name].append(scores(summary, list(votes), gold))
-    print(f"A brief is {fmean(shares):.2f} of its thread's prose.")
+    print(f"In {len(shares)} threads, a brief is {fmean(shares):.2f} of its thread's prose.")
     for name, rows in found.items():
         means = (
             f"{title} {fmean(own):.2f}"
