@@ -9,6 +9,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from recipes import card_measures as measures
 from recipes.card_measures import Case, Counts, Measure, counted, f_score
@@ -91,13 +92,16 @@ def choose(records: Sequence[Record], analyses: Sequence[Analysis]) -> tuple[Thr
     def under(thresholds: Thresholds, own: Iterable[Case]) -> list[Case]:
         return [replace(case, entry=replace(case.entry, thresholds=thresholds)) for case in own]
 
+    def changed(name: str, value: Any) -> Thresholds:
+        return replace(chosen, **{name: value})
+
     def worth(name: str, value: float) -> float:
         measure, objective, _ = _SEARCHES[name]
         own = cases if measure is measures.buried_asks else (case for case in cases if case.entry.title)
-        return objective(counted(measure, under(replace(chosen, **{name: value}), own)))
+        return objective(counted(measure, under(changed(name, value), own)))
 
     for name, (_, _, values) in _SEARCHES.items():
-        chosen = replace(chosen, **{name: _best(values, partial(worth, name))})
+        chosen = changed(name, _best(values, partial(worth, name)))
     reasons = (
         (line.reason_score, case.is_among(Quote.of(case.entry, line), CardLine.REASON))
         for case in cases

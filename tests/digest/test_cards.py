@@ -105,6 +105,19 @@ def test_a_lead_in_that_cannot_stand_alone_is_a_workaround_with_its_code(rest, i
     assert ("workaround" in sentence_labels(entry, entry.lines[-1])) == is_found
 
 
+@pytest.mark.parametrize(("told", "count"), [("delivered", 1), ("planned", 2)])
+def test_how_to_use_what_was_delivered_is_no_workaround(told, count):
+    news = "«status|See version 2.6.» «workaround|Press F2 to open a second pane.»"
+    entry = Entry.of(thread("Tabs", ASK, "«workaround|Tile the windows.»", news, told=told))
+    assert len(card_of([Member.of(entry)]).workarounds) == count
+    assert sum("workaround" in sentence_labels(entry, line) for line in entry.lines) == count
+
+
+def test_an_example_that_only_points_to_a_picture_goes():
+    body = "«example|Like this»\n\n![picture](a.png)\n\n«example|Or this:»\n```\ntabs = top\n```"
+    assert texts(card("Tabs", body).examples) == ["Or this:"]
+
+
 def test_long_code_is_cut():
     (quote,) = card("Tabs", ASK, "«workaround|I use a script.»\n```\n" + "step()\n" * 500 + "```").workarounds
     assert (quote.code.text.count("\n"), quote.is_cut) == (7, True)
@@ -157,6 +170,11 @@ def test_a_brief_has_each_section_that_the_thread_has():
     )
     sections = [name for name, _ in brief_of(Entry.of(bug)).quotes()]
     assert sections == ["problem", "reproduction", "findings", "solutions", "workarounds", "status"]
+
+
+def test_a_question_is_no_proposal():
+    talk = "«solution_discussion|Is that the right way to do it?»", "«solution_discussion|We could use a flex box.»"
+    assert texts(brief_of(Entry.of(thread("Tabs", ASK, *talk))).solutions) == ["We could use a flex box."]
 
 
 PIECES = ["\n", "\r\n", "- ", "1. ", "```", "{code}", "<pre>", "</pre>", "  ", "\t", "a b", "f(x);", ":", "**", "\x00"]

@@ -5,7 +5,7 @@ import pytest
 from rich.console import Console
 
 from tests.made_up import thread
-from threadsift import Kind, Markup, Post, Thread, read
+from threadsift import InfoType, Kind, Markup, Post, Thread, read
 from threadsift.digest import Entry, Filters, Origin, filtered, make_digest
 from threadsift.reports import wording
 from threadsift.reports.terminal_digest import print_digest
@@ -115,6 +115,22 @@ def test_a_comment_is_a_buried_request_only_if_it_asks_for_a_change(digest):
     )
     (request,) = digest(bug).buried
     assert (request.title, request.lead.origin, request.lead.part, request.is_closed) == (ask, Origin.COMMENT, 3, None)
+
+
+def test_a_call_for_a_log_is_no_buried_request(digest):
+    bug = thread("Crash", "", "«buried 0.3|Please show the log.»", kind=Kind.BUG)
+    title, line = bug.sentences
+    line = replace(
+        line, info_type=InfoType.BUG_REPRODUCTION, scores=line.scores | {"info_type": {"bug_reproduction": 0.9}}
+    )
+    assert (len(digest(bug).buried), digest(replace(bug, sentences=(title, line))).buried) == (1, ())
+
+
+def test_a_requests_own_ask_is_not_a_second_request(digest):
+    tabs = thread("Tabs", "«ask|Can it open two notes at once?»")
+    title, line = tabs.sentences
+    line = replace(line, scores=line.scores | {"card": line.scores["card"] | {"buried": 0.4}})
+    assert [len(request.members) for request in digest(replace(tabs, sentences=(title, line))).listed] == [1]
 
 
 def test_a_side_ask_has_its_own_votes_and_motive_and_nothing_of_its_threads(digest):

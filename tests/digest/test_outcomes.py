@@ -1,11 +1,13 @@
 import pytest
 
 from tests.made_up import thread
+from threadsift import Kind
 from threadsift.digest import Entry, outcome_of
 from threadsift.digest.cards.outcome import status_of
 from threadsift.reports.wording import thread_outcome
 
 OPEN, CLOSED = {"state": "open"}, {"state": "closed"}
+DECIDED = "«status|We have decided.»"
 STALE = {"author": "stale[bot]", "body": "Closed, since it is stale."}
 
 
@@ -35,7 +37,12 @@ STALE = {"author": "stale[bot]", "body": "Closed, since it is stale."}
     ],
 )
 def test_what_the_tracker_states_beats_the_model(fields, told, expected):
-    assert thread_outcome(Entry.of(thread(told=told, **fields))) == expected
+    assert thread_outcome(Entry.of(thread("Tabs", "", DECIDED, told=told, **fields))) == expected
+
+
+@pytest.mark.parametrize(("kind", "expected"), [(Kind.FEATURE, "probably planned"), (Kind.BUG, None)])
+def test_an_outcome_that_no_sentence_tells_is_hedged_and_a_bug_has_none(kind, expected):
+    assert thread_outcome(Entry.of(thread("Tabs", "", "«status 0.1|Hm.»", kind=kind, told="planned"))) == expected
 
 
 def test_a_request_that_went_stale_was_not_declined():
@@ -62,4 +69,4 @@ def test_a_request_that_was_left_open_can_be_delivered():
     ],
 )
 def test_a_status_is_quoted_only_if_it_tells_the_outcome(fields, is_quoted):
-    assert bool(status_of(Entry.of(thread("Tabs", "", "«status|We have decided.»", **fields)))) == is_quoted
+    assert bool(status_of(Entry.of(thread("Tabs", "", DECIDED, **fields)))) == is_quoted

@@ -119,7 +119,7 @@ class Entry:
         if isinstance(table := self._rows, SentenceTable):
             parts, starts, _ = table.spans(rows := range(table.findings.opening_length))
             return list(zip(starts, table.texts(rows), strict=True))[parts.count("title") :]
-        return [(line.start, line.text) for line in self._rows if line.part == 0]
+        return [(line.start, line.text) for line in self.opening_lines if line.part == 0]
 
     def may_have(self, name: CardLine) -> bool:
         """False where it is known, without making the lines, that none scores enough to be such a one."""

@@ -8,7 +8,7 @@ from threadsift.core.dates import moment
 from threadsift.core.labels import Kind
 from threadsift.core.plurals import counted
 from threadsift.digest import Demand, Digest, Entry, Member, Origin, Quote, Request, address_of
-from threadsift.digest.cards.outcome import outcome_of, stated_outcome
+from threadsift.digest.cards.outcome import outcome_of, stated_outcome, status_of
 
 SECTION_NAMES = {
     "asks": "Ask",
@@ -129,9 +129,10 @@ def outcome_note(request: Request) -> str | None:
 
 
 def thread_outcome(entry: Entry) -> str | None:
-    """With what the tracker states of it."""
+    """With what the tracker states of it. One that no field and no sentence backs is hedged."""
     if not (stated := stated_outcome(entry)):
-        return outcome_of(entry)
+        outcome = outcome_of(entry)
+        return f"probably {outcome}" if outcome and not status_of(entry) else outcome
     value = f"#{stated.value}" if stated.value.isdigit() and stated.field != "milestone" else stated.value
     if stated.field in ("state", "state_reason") and (value := value.replace("_", " ")) == stated.outcome:
         return stated.outcome

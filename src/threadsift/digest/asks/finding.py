@@ -57,9 +57,15 @@ def _side_asks(entry: Entry, own_ask: Quote | None, team: Team) -> Iterator[Memb
         return
     own = [own_ask] if own_ask else []
     in_opening = (Quote.of(entry, line) for line in surest(CardLine.BURIED, entry, entry.own_lines()))
-    others = (quote for quote in in_opening if not (own_ask and own_ask.holds(quote)))
+    others = (quote for quote in in_opening if not _is_the_threads_own(quote, own_ask))
     in_comments = (Quote.of(entry, line) for line in one_a_post(CardLine.BURIED, entry) if line.part != 0)
     for quote in [*distinct([*own, *others], _MOST_ASKS_IN_A_POST)[len(own) :], *in_comments]:
         score = quote.line.score(CardLine.BURIED)
         if score == 1 or not team.wrote(quote.post):  # 1 is a person's word
             yield Member(entry, Origin.COMMENT if quote.part else Origin.FEEDBACK, score, with_attachment(quote))
+
+
+def _is_the_threads_own(quote: Quote, own_ask: Quote | None) -> bool:
+    if own_ask:
+        return own_ask.holds(quote)
+    return quote.entry.kind == Kind.FEATURE and quote.line.ask_score > quote.line.score(CardLine.BURIED)

@@ -1,13 +1,14 @@
 """The brief of one thread: what it says, in a few of its own sentences."""
 
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from threadsift.core.labels import InfoType, Kind
 from threadsift.digest.asks.members import Member
 from threadsift.digest.cards.card import pick_asks, pick_reasons, workarounds_of
 from threadsift.digest.cards.outcome import status_of
 from threadsift.digest.cards.picking import Picker, distinct, trigrams
-from threadsift.digest.cards.sentences import labelled
+from threadsift.digest.cards.sentences import is_a_question, labelled
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.quotes import Quote, Sections
 
@@ -52,7 +53,8 @@ def brief_of(entry: Entry) -> Brief:
         return line.type_score * fullness * (1 + nearness + min(1, votes / _MOST_VOTES_COUNTED))
 
     def best(info_type: InfoType, most: int) -> tuple[Quote, ...]:
-        lines = sorted(labelled(info_type, entry.lines[entry.place(0, 0) :]), key=worth, reverse=True)
+        found = labelled(info_type, entry.lines[entry.place(0, 0) :])
+        lines = sorted(filterfalse(is_a_question, found), key=worth, reverse=True)
         picked = picker.pick(distinct((Quote.of(entry, line) for line in lines), most), most)
         return tuple(sorted(picked, key=lambda quote: entry.place(quote.part, quote.start)))
 
@@ -73,7 +75,7 @@ def brief_of(entry: Entry) -> Brief:
         reasons=reasons,
         reproduction=reproduction,
         findings=findings,
-        solutions=best(InfoType.SOLUTION_DISCUSSION, count),
+        solutions=best(InfoType.SOLUTION_DISCUSSION, _FEWEST if entry.kind == Kind.FEATURE else count),
         workarounds=workarounds,
         status=status,
     )

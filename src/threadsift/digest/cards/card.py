@@ -14,6 +14,7 @@ from threadsift.digest.quotes import Quote, Sections
 
 _MOST_LINES, _MOST_WORKAROUNDS, _MOST_OFFERS = 2, 3, 3
 _MOST_MEMBERS_READ = 10
+_SHORTEST_EXAMPLE = 24  # bytes, of which scripts with denser words take more
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ def card_of(members: Sequence[Member]) -> Card:
         reasons=reasons,
         opening=() if asks or reasons or lead.ask else _opening(picker, lead.entry),
         today=picker.pick(with_role(Role.CURRENT_BEHAVIOR), _MOST_LINES),
-        examples=picker.pick(with_role(Role.EXAMPLE), _MOST_LINES, with_code=True),
+        examples=picker.pick(filter(_shows_something, with_role(Role.EXAMPLE)), _MOST_LINES, with_code=True),
         workarounds=workarounds_of(entries, _MOST_WORKAROUNDS),
         offers=_offers(entries),
         status=status,
@@ -115,6 +116,11 @@ def _opening(picker: Picker, entry: Entry) -> tuple[Quote, ...]:
 
     best = sorted(entry.own_lines(), key=either)[-1:]
     return picker.pick((Quote.of(entry, line) for line in best if either(line) >= entry.thresholds.further_line), 1)
+
+
+def _shows_something(example: Quote) -> bool:
+    """A few words such as "Like this" only point to a picture, unless a list or code follows."""
+    return len(example.text.encode()) >= _SHORTEST_EXAMPLE or with_attachment(example) != example
 
 
 def _offers(entries: Iterable[Entry]) -> tuple[Quote, ...]:

@@ -3,11 +3,11 @@
 import re
 from typing import Literal, NamedTuple
 
-from threadsift.core.labels import CardLine, Outcome
+from threadsift.core.labels import CardLine, Kind, Outcome
 from threadsift.core.threads import Thread
 from threadsift.core.tracker_labels import Facet, facet_of, names_of
 from threadsift.digest.cards.attachments import leads_on, with_attachment
-from threadsift.digest.cards.sentences import surest
+from threadsift.digest.cards.sentences import one_a_post, surest
 from threadsift.digest.entries import Entry
 from threadsift.digest.quotes import Quote
 from threadsift.text.bots import is_automatic
@@ -84,6 +84,8 @@ def status_of(entry: Entry) -> Quote | None:
 
 def _told(entry: Entry) -> Outcome | None:
     """The network reads only the text, so Bayes' rule adds the state."""
+    if entry.kind != Kind.FEATURE and not one_a_post(CardLine.STATUS, entry):
+        return None  # it learned outcomes on requests alone
     scores, is_closed = entry.thread.outcome_scores, entry.thread.is_closed
 
     def chance(name: str) -> float:

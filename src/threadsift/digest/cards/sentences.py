@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from threadsift.core.labels import CardLine, InfoType, Kind, Role
+from threadsift.core.labels import CardLine, InfoType, Kind, Outcome, Role
 from threadsift.digest.cards.attachments import leads_on, with_attachment
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.quotes import Quote
@@ -14,13 +14,18 @@ _MOST_TELLING_FIRST = (
     *(CardLine.ASK, CardLine.BURIED, CardLine.REASON, CardLine.VOICE),
 )
 _LEAST_LABEL_SCORE = 0.6
+_LONGEST_ANNOUNCEMENT = 20  # sentences
+# "Please show the log" is worded as an ask, and the information type tells that it is none.
+_NO_ASKS = {InfoType.BUG_REPRODUCTION, InfoType.INVESTIGATION, InfoType.WORKAROUND, InfoType.TASK_PROGRESS}
 
 
 def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
     if line.is_template or line.part == "title":
         return False
+    if name is CardLine.WORKAROUND:
+        return _is_a_workaround(entry, line)
     if line.score(name) < getattr(entry.thresholds, name):
-        return name is CardLine.WORKAROUND and _leads_into_a_workaround(entry, line)
+        return False
     match name:
         case CardLine.ASK:
             return entry.kind == Kind.FEATURE and line.part == 0
@@ -28,18 +33,37 @@ def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
             return entry.kind == Kind.FEATURE
         case CardLine.VOICE:
             return line.part != 0
-        case CardLine.WORKAROUND:
-            return line.score(name) >= line.reason_score  # else it tells of the trouble, not of a way round it
+        case CardLine.BURIED:
+            return line.part == 0 or line.info_type not in _NO_ASKS
         case CardLine.STATUS:
-            return line.part != 0 and not line.text.endswith(("?", "\N{FULLWIDTH QUESTION MARK}"))
+            return line.part != 0 and not is_a_question(line)
         case _:
             return True
 
 
-def _leads_into_a_workaround(entry: Entry, line: Line) -> bool:
+def _is_a_workaround(entry: Entry, line: Line) -> bool:
+    """Not what tells of the trouble, nor how to use a feature that has just been announced. 1 is a person's word."""
+    score = line.score(CardLine.WORKAROUND)
+    seems_one = score >= line.reason_score if score >= entry.thresholds.workaround else _leads_into_one(entry, line)
+    return seems_one and (score == 1 or not _follows_delivery(entry, line))
+
+
+def _follows_delivery(entry: Entry, line: Line) -> bool:
+    if entry.kind != Kind.FEATURE or entry.thread.outcome_scores.get(Outcome.DELIVERED, 0.0) <= 1 / 2:
+        return False
+    end = entry.place(line.part, line.start) + 1
+    before = entry.lines_up_to(line.part)[max(0, end - _LONGEST_ANNOUNCEMENT) : end]
+    return any(other.part == line.part and is_a(CardLine.STATUS, entry, other) for other in before)
+
+
+def _leads_into_one(entry: Entry, line: Line) -> bool:
     """The card head wants sentences that stand alone, which "Use this:" does only with its code."""
     is_lead = line.info_type is InfoType.WORKAROUND and line.part != 0 and leads_on(line.text)
     return is_lead and with_attachment(Quote.of(entry, line)).code is not None
+
+
+def is_a_question(line: Line) -> bool:
+    return line.text.endswith(("?", "\N{FULLWIDTH QUESTION MARK}"))
 
 
 def surest(name: CardLine, entry: Entry, lines: Iterable[Line]) -> list[Line]:
