@@ -133,6 +133,12 @@ def test_a_requests_own_ask_is_not_a_second_request(digest):
     assert [len(request.members) for request in digest(replace(tabs, sentences=(title, line))).listed] == [1]
 
 
+def test_who_asks_for_something_else_is_no_voice_for_the_thread(digest):
+    comments = Post(body="Added in 2.4!"), Post(body="Thanks! It would also be nice to have a font size setting.")
+    made = digest(Thread(id="1", title="Dark theme", body="Please add a dark theme.", comments=comments))
+    assert (made.requests[0].demand.people, len(made.buried)) == (1, 1)
+
+
 def test_a_side_ask_has_its_own_votes_and_motive_and_nothing_of_its_threads(digest):
     aside = {"author": "kim", "body": "«buried|Please add PDF export.» «motivation|Our clerks print.»", "reactions": 4}
     design_talk = {"body": "«buried|We could add a plugin API.»", "author_association": "MEMBER"}

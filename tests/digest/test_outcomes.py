@@ -45,6 +45,22 @@ def test_an_outcome_that_no_sentence_tells_is_hedged_and_a_bug_has_none(kind, ex
     assert thread_outcome(Entry.of(thread("Tabs", "", "«status 0.1|Hm.»", kind=kind, told="planned"))) == expected
 
 
+@pytest.mark.parametrize(
+    ("author", "association", "state", "told", "is_believed"),
+    [
+        ("kim", "NONE", "open", "delivered", False),
+        ("kim", "NONE", "open", "planned", True),
+        ("kim", "NONE", "closed", "delivered", True),
+        ("kim", "CONTRIBUTOR", "open", "delivered", True),
+        ("opener", "NONE", "open", "delivered", True),
+    ],
+)
+def test_a_passer_by_settles_no_open_request(author, association, state, told, is_believed):
+    comment = {"body": DECIDED, "author": author, "author_association": association}
+    entry = Entry.of(thread("Tabs", "", comment, author="opener", state=state, told=told))
+    assert (outcome_of(entry), bool(status_of(entry))) == (told if is_believed else None, is_believed)
+
+
 def test_a_request_that_went_stale_was_not_declined():
     assert outcome_of(Entry.of(thread("Tabs", "", STALE, state="closed", state_reason="not_planned"))) is None
 

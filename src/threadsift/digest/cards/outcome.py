@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from threadsift.core.labels import CardLine, Kind, Outcome
-from threadsift.core.threads import Thread
+from threadsift.core.threads import OPENING_PARTS, Thread
 from threadsift.core.tracker_labels import Facet, facet_of, names_of
 from threadsift.digest.cards.attachments import leads_on, with_attachment
 from threadsift.digest.cards.sentences import one_a_post, surest
@@ -93,7 +93,17 @@ def _told(entry: Entry) -> Outcome | None:
         return float(scores.get(name, 0.0) * of_state**_WEIGHT_OF_STATE * (_WEIGHT_OF_NONE if name == "none" else 1))
 
     best = max(CLOSED_SHARE, key=chance)
-    return Outcome(best) if best != "none" and chance(best) else None
+    if best == "none" or not chance(best) or (best != Outcome.PLANNED and is_closed is False and _is_hearsay(entry)):
+        return None
+    return Outcome(best)
+
+
+def _is_hearsay(entry: Entry) -> bool:
+    """The surest word of an outcome is a passer-by's, which settles nothing while the team keeps the thread open."""
+    said = (line for line in entry.lines if line.part not in OPENING_PARTS)
+    line = max(said, key=lambda line: line.score(CardLine.STATUS), default=None)
+    post = entry.post(line.part) if line else entry.thread
+    return (post.author_association or "").upper() == "NONE" and post.author != entry.thread.author
 
 
 def _named(name: str) -> Outcome | None:

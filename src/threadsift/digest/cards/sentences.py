@@ -32,7 +32,7 @@ def is_a(name: CardLine, entry: Entry, line: Line) -> bool:
         case CardLine.REASON:
             return entry.kind == Kind.FEATURE
         case CardLine.VOICE:
-            return line.part != 0
+            return line.part != 0 and not is_a(CardLine.BURIED, entry, line)  # which wants something else
         case CardLine.BURIED:
             return line.part == 0 or line.info_type not in _NO_ASKS
         case CardLine.STATUS:
