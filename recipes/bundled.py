@@ -4,10 +4,15 @@ import argparse
 from collections import defaultdict
 from pathlib import Path
 
-from recipes import english, examples, meaning, mixture, multilingual, products, publishing, vocabulary
+from recipes import conventions, english, examples, meaning, mixture, multilingual, products, publishing, vocabulary
 
 # By the file that it makes. Each takes the run's folder and the file to write.
-STAGES = {"english.pt": english.train, "meaning.pt": meaning.train, "multilingual.pt": multilingual.train}
+STAGES = {
+    "english.pt": english.train,
+    "meaning.pt": meaning.train,
+    "multilingual.pt": multilingual.train,
+    "conventions.pt": conventions.train,
+}
 
 
 def prepare(data: Path, run: Path) -> None:

@@ -22,9 +22,7 @@ _UNITS_FOR_KIND = 8
 
 def train(run: Path, result: Path) -> None:
     torch.manual_seed(0)
-    network, tokenizer = _untrained()
-    _fill(network.encoder.transformer, released.encoder_weights(network.encoder.transformer))
-    network.reader.load_state_dict(released.reader().state_dict())
+    network, tokenizer = as_released()
     without_dropout(network.encoder)
 
     rng, english = random.Random(0), [e for e in examples.load(run / "examples.xz") if e.language == "en"]
@@ -35,6 +33,13 @@ def train(run: Path, result: Path) -> None:
     rates = {network.encoder: 2e-4, network.reader: 4e-4, network.cards: 1.5e-3}
     fit("english", rates, loaded(steps), len(steps), lambda batch: label_loss(network(batch), batch))
     torch.save(network.state_dict(), result)
+
+
+def as_released() -> tuple[Network, Tokenizer]:
+    network, tokenizer = _untrained()
+    _fill(network.encoder.transformer, released.encoder_weights(network.encoder.transformer))
+    network.reader.load_state_dict(released.reader().state_dict())
+    return network, tokenizer
 
 
 def restore(run: Path) -> tuple[Network, Tokenizer]:

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from recipes import batches, english, examples, meaning, multilingual, validation
+from recipes import batches, conventions, english, examples, meaning, multilingual, validation
 from recipes.batches import Batch, Encoded
 from recipes.examples import LANGUAGES, OUTCOMES, Example
 from recipes.loop import predict
@@ -51,6 +51,7 @@ def publish(run: Path) -> None:
     held_back = [e for e in examples.load(run / "examples.xz") if e.is_held_back and e.has_labels]
     in_english, foreign = ([e for e in held_back if (e.language == "en") == wanted] for wanted in (True, False))
     network, tokenizer = english.restore(run)
+    conventions.apply(run, network)
     _calibrate(network, batches.encode([e for e in in_english if e.register in _BY_THE_MODEL], tokenizer))
     (meanings, _), (others, their_tokenizer) = meaning.restore(run), multilingual.restore(run)
 
