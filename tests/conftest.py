@@ -74,3 +74,8 @@ def tiny_encoder(tmp_path_factory):
     BertModel(config).save_pretrained(folder)
     TokenizersBackend(tokenizer_file=str(BUNDLED_FOLDER / "tokenizer.json")).save_pretrained(folder)
     return str(folder)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """An archive's bytes hold the time, and all workers must collect the same ids."""
+    return argname if isinstance(val, bytes) else None
