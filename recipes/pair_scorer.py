@@ -1,33 +1,45 @@
-"""Fits the two small networks that judge whether two asks are the same, and writes them beside the bundled model.
+"""Fits the small networks that judge whether two asks are the same, and writes them beside the bundled model.
 
 Run it after any change to the encoders. It prints figures that are cross-validated by project.
 """
 
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
 from torch.nn import functional
 
 from benchmarks.analyzed import analyzed, parser_for
 from recipes.datasets.labelled import Record
-from recipes.pair_samples import Sample, samples, twins
+from recipes.pair_samples import samples, twins
+from recipes.pair_variations import Sample
 from threadsift import Analyzer
-from threadsift.digest.similarity.pairs import DIRECTIONS, Wordings
+from threadsift.digest.grouping.same import sure_links
+from threadsift.digest.similarity.pairs import DIRECTIONS, TRACKER_SIGNALS, Wordings
 from threadsift.digest.similarity.vectors import Encode, encoder
 from threadsift.digest.similarity.weights import Network, Weights
 from threadsift.digest.similarity.words import words_of
 from threadsift.model.inputs import Floats
 
-LEAST_SAME, LEAST_LIKELY = 0.65, 0.1
+LEAST_SAME, LEAST_LIKELY = 0.7, 0.1
 FOLDS = 3
-WEIGHTS = {"real": 3.0, "judged": 3.0, "reviews": 2.0, "plain": 0.5, "languages": 0.3}
+WEIGHTS = {"real": 2, "judged": 2, "swapped": 2, "forms": 2, "reviews": 5, "everyday": 3, "boards": 5, "stories": 3}
+WEIGHTS |= {"plain": 0.6, "languages": 0.35}  # the largest sets by far
 _BATCH = 256
+
+
+class Case(NamedTuple):
+    sample: Sample
+    wordings: Wordings
+    fold: int  # by project
 
 
 class Table(NamedTuple):
@@ -37,6 +49,9 @@ class Table(NamedTuple):
     truths: NDArray[np.bool]
     kinds: NDArray[np.str_]
     folds: NDArray[np.intp]
+
+    def without(self, fold: int) -> "Table":
+        return Table(*(np.asarray(column)[self.folds != fold] for column in self))
 
 
 def remembering(encode: Encode) -> Encode:
@@ -78,11 +93,9 @@ def fit_words(data: Path, encode: Encode) -> Network:
     return _fit(vectors, (1.5 * lifts - 0.5).clip(0, 1), weights, np.zeros(vectors.shape[1]), 96, 1, 20, 0.1)
 
 
-def table_of(given: Iterable[Sample], encode: Encode, weigh: Network) -> Table:
-    columns, projects = [], {}
-    for sample in given:
-        wordings = Wordings([ask.document for ask in sample.asks], encode, weigh)
-        fold = projects.setdefault(sample.project, len(projects) % FOLDS)
+def table_of(given: Iterable[Case]) -> Table:
+    columns = []
+    for sample, wordings, fold in given:
         pairs = [pair for pair in zip(*wordings.candidates(), strict=True) if sample.truth(*pair) is not None]
         if pairs:
             signals, truths = wordings.signals(*np.array(pairs).T), [sample.truth(*pair) for pair in pairs]
@@ -90,17 +103,49 @@ def table_of(given: Iterable[Sample], encode: Encode, weigh: Network) -> Table:
     return Table(*map(np.concatenate, zip(*columns, strict=True)))
 
 
-def fit_pairs(table: Table) -> Network:
-    weights = np.array([WEIGHTS.get(kind, 1.0) for kind in table.kinds])
-    return _fit(table.signals, table.truths, weights, np.array(DIRECTIONS), 32, 6, 15, 0.5)
+def fit_pairs(table: Table, weights: Weights) -> Weights:
+    worth = np.array([WEIGHTS.get(kind.partition(",")[0], 1.0) for kind in table.kinds])
+    general = _fit(table.signals, table.truths, worth, np.array(DIRECTIONS), 40, 8, 25, 0.25)
+    # Trackers give under 200 true pairs, and anything richer than a regression ranks them worse.
+    rows = np.isin(table.kinds, ["real", "judged"])
+    fitted = LogisticRegression(C=30).fit(table.signals[rows][:, TRACKER_SIGNALS], table.truths[rows])
+    layers = fitted.coef_.T * [1, -1], fitted.intercept_ * [1, -1], [1, -1], 0
+    return replace(weights, pair=general, tracker=Network(*(np.array(layer, np.float32) for layer in layers)))
 
 
-def cross_validated(table: Table) -> Floats:
-    chances = np.empty(len(table.truths), np.float32)
-    for fold in range(FOLDS):
-        others = Table(*(column[table.folds != fold] for column in table))
-        chances[table.folds == fold] = fit_pairs(others)(table.signals[table.folds == fold])
-    return chances
+def counts_of(sample: Sample, wordings: Wordings) -> Counter[str]:
+    """What a digest would join, and what its queue would hold: as many pairs as there are asks."""
+    pairs = wordings.judged(*wordings.candidates())
+    groups = {row: [row] for row in range(len(sample.asks))}
+    joined = []
+    for first, second in sure_links(wordings, pairs):
+        joined += [sample.truth(*pair) for pair in product(groups[first], groups[second])]
+        both = groups[first] + groups[second]
+        groups |= dict.fromkeys(both, both)
+    queue = [pair for pair in zip(pairs.first, pairs.second, strict=True) if groups[pair[0]] is not groups[pair[1]]]
+    offered = sum(bool(sample.truth(*pair)) for pair in queue[: len(sample.asks)])
+    return Counter(true=sample.true_pairs, right=joined.count(True), wrong=joined.count(False), offered=offered)
+
+
+def report(cases: Sequence[Case], by_fold: Sequence[Weights]) -> None:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for sample, wordings, fold in cases:
+        wordings.weights = by_fold[fold]
+        counts[sample.kind] += counts_of(sample, wordings)
+    for kind, own in sorted(counts.items()):
+        true, right, joined = own["true"], own["right"], own["right"] + own["wrong"]
+        print(
+            f"{kind:20} {true:5} true pairs; {right:4} of {joined:4} joined are right:"
+            f" precision {right / max(1, joined):.2f}, recall {right / true:.2f};"
+            f" joined or in the queue: {(right + own['offered']) / true:.2f}"
+        )
+
+
+def cases_of(given: Iterable[Sample], encode: Encode, weights: Weights) -> Iterator[Case]:
+    folds: dict[str, int] = {}
+    for sample in given:
+        wordings = Wordings([ask.document for ask in sample.asks], encode, weights)
+        yield Case(sample, wordings, folds.setdefault(sample.project, len(folds) % FOLDS))
 
 
 def _fit(
@@ -153,19 +198,13 @@ def _fit(
 def main() -> None:
     options = parser_for(__doc__).parse_args()
     analyzer, encode = Analyzer(), remembering(encoder(None))
-    given = list(samples(options.data, lambda name, threads: analyzed(name, threads, analyzer, options.cache)))
-    weigh = fit_words(options.data, encode)
-    table = table_of(given, encode, weigh)
-    Weights(weigh, fit_pairs(table), LEAST_SAME, LEAST_LIKELY).save()
-
-    chances = cross_validated(table)
-    for kind in np.unique(table.kinds):
-        true_pairs = sum(sample.true_pairs for sample in given if sample.kind == kind)
-        print(f"{kind:20} {true_pairs:5} true pairs", end="")
-        for name, least in (("joined", LEAST_SAME), ("likely", LEAST_LIKELY)):
-            found = table.truths[(table.kinds == kind) & (chances >= least)]
-            print(f"   {name}: {found.sum():4} of {len(found):4} right, recall {found.sum() / true_pairs:.2f}", end="")
-        print()
+    given = samples(options.data, lambda name, threads: analyzed(name, threads, analyzer, options.cache))
+    words = fit_words(options.data, encode)
+    weights = Weights(words, words, words, LEAST_SAME, LEAST_LIKELY)  # signals need only the first
+    cases = list(cases_of(given, encode, weights))
+    table = table_of(cases)
+    fit_pairs(table, weights).save()
+    report(cases, [fit_pairs(table.without(fold), weights) for fold in range(FOLDS)])
 
 
 if __name__ == "__main__":

@@ -2,20 +2,29 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from threadsift.digest.similarity.pairs import Wordings
+from threadsift.digest.similarity.vectors import Places, unit
 from threadsift.digest.similarity.words import HAN, HIRAGANA, SPACED_WORD, UNSPACED, singular
 
 _LEAST_TELLING, _LEAST_TELLING_BESIDE = 0.1, 0.3
 _ASKS_FOR_EACH_USE, _MOST_USES_NEEDED = 60, 3
-_MOST_ADDED = 2
+_LEAST_NEARNESS = 0.05
+_MOST_ADDED, _LEAST_SHARE_BESIDE = 2, 0.5
+_LEAST_SHARE_IN_CAPITALS = 0.2
+_LEANING_TO_PLURALS = 4.5  # an area is "Rooms", though most of its asks say "room"
 _USUAL_LENGTH, _LONGEST_NAME = 40, 80
 _COST_OF_LENGTH, _COST_OF_ANOTHER_LANGUAGE = 0.1, 0.3
 _NO_NAME = re.compile(rf"^[\d._]*$|^[a-z]$|[{HIRAGANA}'’]")
+_SPACED_WORD, _UNSPACED = re.compile(SPACED_WORD), re.compile(f"[{UNSPACED}]")
+_BESIDE = {
+    True: (re.compile(rf"({SPACED_WORD})[ -]\Z"), re.compile(f"[ -]({SPACED_WORD})")),
+    False: (re.compile(rf"([{HAN}])\Z"), re.compile(f"([{HAN}])")),
+}
 _SCOPE = re.compile(r"^(?:\w+ ?(?:::?|/) ?|[Aa]-|(?i:area|component|topic|module)[-_ ])(?=\S)")
 
 
@@ -43,34 +52,59 @@ def naming_words(wordings: Wordings, product_name: str) -> list[Word]:
     return words
 
 
-def name_around(word: str, wordings: Wordings) -> str:
-    """As people write it, with the words that mostly stand beside it: "booking" gives "Room booking"."""
-    is_spaced = not re.match(f"[{UNSPACED}]", word)
-    edge, gap, beside = (rf"[^\W{UNSPACED}]", "[ -]", SPACED_WORD) if is_spaced else ("(?!)", "", f"[{HAN}]")
-    subjects = [document.subject for document in wordings.documents if word in document.subject.lower()]
+def theme_names(
+    homes: Places, count: int, labelled: Mapping[int, str], words: Sequence[Word], wordings: Wordings
+) -> list[str]:
+    """Its label, or else a word near it that most of its asks and few others have. `homes` has each ask's theme."""
+    names, sizes = dict(labelled), np.bincount(homes, minlength=count)
+    centres = unit(np.eye(count, dtype=np.float32)[homes].T @ wordings.vectors)
+    merits = (centres @ wordings.word_vectors[[word.number for word in words]].T).clip(min=_LEAST_NEARNESS)
+    for n, word in enumerate(words):
+        uses = np.bincount(homes[word.rows], minlength=count)
+        merits[:, n] *= uses / (len(word.rows) + sizes) * wordings.word_weights[word.number] ** 0.5
+    merits[list(names)] = 0
+    while merits.any():
+        theme, n = divmod(int(merits.round(6).argmax()), len(words))
+        merits[:, n] = 0
+        if (name := _name_around(words[n], wordings)) not in names.values():
+            names[theme], merits[theme] = name, 0
+    for theme in set(range(count)) - names.keys():
+        rows = np.flatnonzero(homes == theme).tolist()
+        names[theme] = topic_name([wordings.documents[row].subject for row in rows], rows, wordings)
+    return [names[theme] for theme in range(count)]
 
-    def uses(pattern: str) -> list[str]:
-        compiled = re.compile(f"(?<!{edge}){pattern}(?!{edge})", re.IGNORECASE)
-        return [found[0] for subject in subjects if (found := compiled.search(subject))]
+
+def _name_around(word: Word, wordings: Wordings) -> str:
+    """As people write it, with the words that mostly stand beside it: "booking" gives "Room booking"."""
+    is_spaced = not _UNSPACED.match(word.text)
+    subjects = (wordings.documents[row].subject for row in word.rows)
+    uses = [use for subject in subjects if (use := _use_of(word.text, subject, is_spaced))]
+    before, after = _BESIDE[is_spaced]
 
     def is_telling(text: str) -> bool:
-        number = wordings.vocabulary.get((text, wordings.language), 0)
+        number = wordings.vocabulary.get((text.lower(), wordings.language), 0)
         return not is_spaced or wordings.word_weights[number] >= _LEAST_TELLING_BESIDE
 
-    pattern = re.escape(word) + "s?" * is_spaced
     for _ in range(_MOST_ADDED):
-        sides = [(f"(?P<word>{beside}){gap}{pattern}"), (f"{pattern}{gap}(?P<word>{beside})")]
-        longer = Counter(
-            side.replace(f"(?P<word>{beside})", re.escape(added))
-            for side in sides
-            for text in uses(side)
-            if is_telling(added := re.fullmatch(side, text, re.IGNORECASE)["word"].lower())  # type: ignore[index]
-        )
-        best, count = max(sorted(longer.items()), key=lambda use: use[1], default=("", 0))
-        if count <= max(1, len(uses(pattern)) / 2):
+        longer = defaultdict(list)
+        for left, text, right in uses:
+            if (found := before.search(left)) and is_telling(found[1]):
+                longer[0, found[1].lower()].append((left[: found.start()], found[0] + text, right))
+            if (found := after.match(right)) and is_telling(found[1]):
+                longer[1, singular(found[1].lower())].append((left, text + found[0], right[found.end() :]))
+        best = max((longer[key] for key in sorted(longer)), key=len, default=[])
+        if len(best) <= max(1, _LEAST_SHARE_BESIDE * len(uses)):
             break
-        pattern = best
-    return _capitalized(_usual_form(uses(pattern) or [word]))
+        uses = best
+    return _capitalized(_usual_form([text for _, text, _ in uses] or [word.text]))
+
+
+def _use_of(word: str, subject: str, is_spaced: bool) -> tuple[str, str, str] | None:
+    """What stands before the word, the word as it is written, and what follows."""
+    if not is_spaced:
+        return subject.partition(word) if word in subject else None
+    found = next((one for one in _SPACED_WORD.finditer(subject) if singular(one[0].lower()) == word), None)
+    return found and (subject[: found.start()], found[0], subject[found.end() :])
 
 
 def label_name(label: str) -> str:
@@ -107,9 +141,14 @@ class UniqueNames:
 
 
 def _usual_form(forms: Sequence[str]) -> str:
-    """The commonest spelling, and of that the commonest case."""
-    spelling = Counter(sorted(map(str.lower, forms))).most_common(1)[0][0]
-    return Counter(sorted(form for form in forms if form.lower() == spelling)).most_common(1)[0][0]
+    """The commonest spelling, and of each of its words the commonest case. Many write "CPU" as "cpu"."""
+    spellings = Counter(sorted(map(str.lower, forms)))
+    spelling = max(spellings, key=lambda text: spellings[text] * (_LEANING_TO_PLURALS if text.endswith("s") else 1))
+    words = []
+    for cases in zip(*(form.split(" ") for form in sorted(forms) if form.lower() == spelling), strict=True):
+        is_acronym = sum(map(str.isupper, cases)) > _LEAST_SHARE_IN_CAPITALS * len(cases)
+        words.append(cases[0].upper() if is_acronym else Counter(cases).most_common(1)[0][0])
+    return " ".join(words)
 
 
 def _capitalized(name: str) -> str:

@@ -11,11 +11,15 @@ from threadsift.digest.decisions import Decisions, members_by_address
 from threadsift.digest.entries import Entry
 from threadsift.digest.grouping.names import UniqueNames, topic_name
 from threadsift.digest.grouping.products import Product
-from threadsift.digest.grouping.themes import Areas, area_labels, areas_of
+from threadsift.digest.grouping.space import space_of
+from threadsift.digest.grouping.themes import Areas, area_labels, areas_of, fits_to
 from threadsift.digest.grouping.topics import topics_of
 from threadsift.digest.similarity.documents import short_texts_of
 from threadsift.digest.similarity.vectors import Encode, centre_of, unit
+from threadsift.digest.similarity.words import stem, words_of
 from threadsift.model.inputs import Floats
+
+_BONUS_FOR_A_NAME = 0.1
 
 Groups = Mapping[Member, Sequence[Member]]
 """The members of each request, by its lead."""
@@ -42,17 +46,22 @@ def placed(
             for lead in product.rows
             if lead in groups
         }
-        near = _topics(product, rows)
-        topics += [(product, topic) for topic in near]
-        if not near or not (found := areas_of(product.wordings, _labels_by_row(product), project)):
+        if not rows:
             continue
-        areas, fits = found
-        chosen = [int(fits[[row for lead in topic for row in rows[lead]]].sum(axis=0).argmax()) for topic in near]
-        shown = next(iter(rows)).entry.thread.project if len(products) > 1 else None
-        taken = {name: names.take(name, shown) for name in dict.fromkeys(areas.names[n] for n in sorted(chosen))}
-        themes |= {lead: taken[areas.names[n]] for topic, n in zip(near, chosen, strict=True) for lead in topic}
-        areas_of_bugs = _bug_areas(own_bugs[project], areas, sorted(set(chosen)), encode)
-        bug_themes |= {bug: taken[name] for bug, name in areas_of_bugs}
+        space = space_of(product.wordings)
+        areas = areas_of(product.wordings, space, _labels_by_row(product), project)
+        fits = _sums(areas.fits, rows) if areas else np.zeros((len(rows), 1), np.float32)
+        leads, asks = list(rows), np.array(list(map(len, rows.values())))
+        near = topics_of(unit(_sums(space.closer_to_meaning(product.wordings), rows)), asks, fits.argmax(axis=1))
+        topics += [(product, [leads[n] for n in topic]) for topic in near]
+        if not areas:
+            continue
+        chosen = [int(fits[topic].sum(axis=0).argmax()) for topic in near]
+        shown = leads[0].entry.thread.project if len(products) > 1 else None
+        taken = {area: names.take(areas.names[area], shown) for area in sorted(set(chosen))}
+        themes |= {leads[n]: taken[area] for topic, area in zip(near, chosen, strict=True) for n in topic}
+        areas_of_bugs = _bug_areas(own_bugs[project], product, areas, list(taken), encode)
+        bug_themes |= {bug: taken[area] for bug, area in areas_of_bugs}
 
     renamed, moved = _decided(groups, themes, decisions)
     themes = {lead: renamed.get(theme, theme) for lead, theme in themes.items()} | moved
@@ -73,11 +82,8 @@ def placed(
     return places, bugs_of
 
 
-def _topics(product: Product, rows: Mapping[Member, list[int]]) -> list[list[Member]]:
-    if not (leads := list(rows)):
-        return []
-    vectors = unit(np.stack([product.wordings.vectors[own].sum(axis=0) for own in rows.values()]))
-    return [[leads[n] for n in topic] for topic in topics_of(vectors, np.array(list(map(len, rows.values()))))]
+def _sums(table: Floats, rows: Mapping[Member, list[int]]) -> Floats:
+    return np.stack([table[own].sum(axis=0) for own in rows.values()])
 
 
 def _labels_by_row(product: Product) -> list[set[str]]:
@@ -98,12 +104,18 @@ def bug_vectors(bugs: Sequence[Entry], encode: Encode) -> Floats:
     return encode(short_texts_of(bugs), [bug.thread.language for bug in bugs])
 
 
-def _bug_areas(bugs: Sequence[Entry], areas: Areas, used: list[int], encode: Encode) -> Iterator[tuple[Entry, str]]:
-    """Less their own mean, which only says that something is broken."""
-    if bugs:
-        vectors = bug_vectors(bugs, encode)
-        fits = areas.fits(unit(vectors - centre_of(vectors)), list(map(area_labels, bugs)))
-        yield from zip(bugs, (areas.names[used[n]] for n in fits[:, used].argmax(axis=1)), strict=True)
+def _bug_areas(
+    bugs: Sequence[Entry], product: Product, areas: Areas, used: list[int], encode: Encode
+) -> Iterator[tuple[Entry, int]]:
+    """By meaning, less their own mean, which only says that something is broken. A theme's name counts as its label."""
+    if not bugs:
+        return
+    homes = np.eye(len(areas.names), dtype=np.float32)[areas.fits.argmax(axis=1)]
+    centres, vectors = unit(homes.T @ product.wordings.vectors), bug_vectors(bugs, encode)
+    named = {stem(word): (area, _BONUS_FOR_A_NAME) for area in used for word in words_of(areas.names[area])}
+    labels = [area_labels(bug) | set(map(stem, words_of(bug.title))) for bug in bugs]
+    fits = fits_to(centres, named | areas.bonuses, unit(vectors - centre_of(vectors)), labels)
+    yield from zip(bugs, (used[n] for n in fits[:, used].argmax(axis=1)), strict=True)
 
 
 def _decided(

@@ -36,7 +36,7 @@ def _product(asks: dict[Member, Document], encode: Encode) -> Product:
         member: distinct.setdefault(tuple(map(str.casefold, document[:3])), (len(distinct), document))[0]
         for member, document in asks.items()
     }
-    wordings = Wordings([document for _, document in distinct.values()], encode, bundled_weights().word)
+    wordings = Wordings([document for _, document in distinct.values()], encode, bundled_weights())
     return Product(rows, wordings, wordings.judged(*wordings.candidates()))
 
 

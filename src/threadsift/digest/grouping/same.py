@@ -11,11 +11,11 @@ from threadsift.digest.decisions import Decisions, members_by_address
 from threadsift.digest.entries import Entry
 from threadsift.digest.grouping.products import Product
 from threadsift.digest.grouping.stated import Stated, originals_of
+from threadsift.digest.similarity.pairs import Pairs, Wordings
 from threadsift.digest.similarity.terms import without_markup_noise
-from threadsift.digest.similarity.weights import bundled_weights
 
 _MOST_CHECKED = 5  # wordings on each side of a merge, so that a huge group does not take quadratic time
-_LEAST_AGREEMENT = 0.5
+_LEAST_AGREEMENT = 0.4
 
 
 class Joins:
@@ -60,7 +60,7 @@ def _by_the_tracker(members: Sequence[Member], stated: Mapping[Entry, Stated]) -
 
 
 def _by_text(product: Product) -> Iterator[tuple[Member, Member]]:
-    wordings, pairs = product.wordings, product.pairs
+    wordings = product.wordings
     firsts: dict[int, Member] = {}
     copies: dict[tuple[int, str], Member] = {}
     is_shared = np.bincount(list(product.rows.values())) > 1
@@ -68,19 +68,22 @@ def _by_text(product: Product) -> Iterator[tuple[Member, Member]]:
         firsts.setdefault(row, member)
         if is_shared[row] and wordings.says_something[row]:
             yield copies.setdefault((row, _whole_text(member)), member), member
+    yield from ((firsts[first], firsts[second]) for first, second in sure_links(wordings, product.pairs))
 
-    # The wordings of both sides must agree, so that A and C never meet by way of B.
-    clusters = {row: [row] for row in firsts}
-    is_sure = pairs.chances >= bundled_weights().least_same
+
+def sure_links(wordings: Wordings, pairs: Pairs) -> Iterator[tuple[int, int]]:
+    """The wordings of both sides must agree, so that A and C never meet by way of B."""
+    clusters: dict[int, list[int]] = {}
+    is_sure = pairs.chances >= wordings.weights.least_same
     for first, second in zip(pairs.first[is_sure].tolist(), pairs.second[is_sure].tolist(), strict=True):
-        ours, theirs = sorted([clusters[first], clusters[second]], key=len)
+        ours, theirs = sorted((clusters.setdefault(row, [row]) for row in (first, second)), key=len)
         if ours is theirs:
             continue
         across = np.array(list(every_pair(ours[:_MOST_CHECKED], theirs[:_MOST_CHECKED]))).T
         if len(theirs) == 1 or wordings.judged(*across).chances.mean() >= _LEAST_AGREEMENT:
             theirs += ours
             clusters.update(dict.fromkeys(ours, theirs))
-            yield firsts[first], firsts[second]
+            yield first, second
 
 
 def _whole_text(member: Member) -> str:

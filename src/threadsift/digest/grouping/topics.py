@@ -3,20 +3,19 @@
 import heapq
 
 import numpy as np
-from numpy.typing import NDArray
 
-from threadsift.digest.similarity.vectors import nearest
+from threadsift.digest.similarity.vectors import Places, nearest
 from threadsift.model.inputs import Floats
 
 _NEIGHBOURS = 10
-_LEAST_COSINE = 0.25
-_GREATEST_COST = 0.95
+_LEAST_COSINE = 0.18
+_GREATEST_COST, _COST_OF_ANOTHER_THEME = 1.2, 0.14
 _USUAL_SIZE = 5.5  # of the topic that the average request is in
 _MOST_COUNTED = 3  # of a request's asks
 
 
-def topics_of(vectors: Floats, asks: NDArray[np.intp]) -> list[list[int]]:
-    """Every place once. One that is near nothing is alone."""
+def topics_of(vectors: Floats, asks: Places, themes: Places) -> list[list[int]]:
+    """Every place once. One that is near nothing is alone. Requests of different themes must be nearer to meet."""
     places, cosines = nearest(vectors, _NEIGHBOURS)
     near: dict[int, set[int]] = {place: set() for place in range(len(vectors))}
     queue = []
@@ -24,12 +23,14 @@ def topics_of(vectors: Floats, asks: NDArray[np.intp]) -> list[list[int]]:
         if (other := int(places[place, rank])) not in near[place]:
             near[place].add(other)
             near[other].add(place)
-            queue.append((1 - float(cosines[place, rank]), place, other))
+            cost = 1 - cosines[place, rank] + _COST_OF_ANOTHER_THEME * (themes[place] != themes[other])
+            queue.append((float(cost), place, other))
     heapq.heapify(queue)
 
     # A merged topic takes a new number, which voids what the queue holds of its parts.
     topics, new = {place: [place] for place in near}, len(vectors)
-    centres, counts = np.concatenate([vectors, vectors]), np.ones(2 * len(vectors), np.float32)
+    marks = np.eye(themes.max() + 1, dtype=np.float32)[themes] * _COST_OF_ANOTHER_THEME**0.5
+    centres, counts = np.tile(np.hstack([vectors, marks]), (2, 1)), np.ones(2 * len(vectors), np.float32)
     sizes = asks.clip(max=_MOST_COUNTED).tolist()
     room = _USUAL_SIZE * sum(sizes) - sum(size**2 for size in sizes)
     while queue and room > 0:

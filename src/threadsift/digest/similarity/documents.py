@@ -9,7 +9,7 @@ from threadsift.digest.asks.members import Member
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.similarity.words import without_links, words_of
 
-_LONGEST_SUBJECT, _LONGEST_OPENING = 250, 420
+_LONGEST_SUBJECT, _LONGEST_OPENING, _LONGEST_REST = 250, 420, 800
 _LEAST_ASK, _LEAST_REASON = 0.4, 0.4
 _FEWEST_SHARING_A_TITLE = 3
 _MOST_WORDS_IN_AN_ANSWER = 4
@@ -22,6 +22,8 @@ class Document(NamedTuple):
     opening: str  # the subject and the start of the prose
     language: str | None = None
     author: str | None = None
+    has_title: bool = True  # people search a tracker before they file, so feedback with no title repeats far more
+    rest: str = ""  # after the opening; only its words are compared
 
 
 def documents_of(members: Sequence[Member]) -> list[Document]:
@@ -68,6 +70,8 @@ def document_of(member: Member, is_title_shared: bool = False) -> Document:
         _cut(opening, _LONGEST_OPENING),
         entry.thread.language,
         member.post.author,
+        bool(entry.title),
+        opening[_LONGEST_OPENING : _LONGEST_OPENING + _LONGEST_REST].partition(" ")[2],
     )
 
 

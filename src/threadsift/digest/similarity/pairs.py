@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from threadsift.core.progress import tracked
+from threadsift.digest.similarity.bags import Bags
 from threadsift.digest.similarity.documents import Document
 from threadsift.digest.similarity.vectors import Encode, Places, centre_of, chunks, nearest, unit
-from threadsift.digest.similarity.weights import Network, bundled_weights
+from threadsift.digest.similarity.weights import Weights
 from threadsift.digest.similarity.words import words_of
 from threadsift.model.inputs import Floats
 
@@ -20,12 +22,18 @@ _MOST_WORDS = 32
 _SUBJECT, _ASK, _OPENING = range(3)
 _UNRELATED_WORDS = 0.35  # about the cosine of any two words
 _LEAST_WEIGHT, _LEAST_TELLING = 0.1, 0.1
-_UNSEEN = 50
+_UNSEEN, _UNSEEN_NEIGHBOURS = 50, 10
+_PAIRS_JUDGED_AT_ONCE, _PAIRS_COMPARED_AT_ONCE = 8192, 128
 _LARGEST_SEEN = 600  # by the scorer, in training
+_SMALL_TRACKER, _TRACKER = 60, 200
+_GREATEST_LIFT = 0.1
 
 # For each signal, whether more of it speaks for sameness, against it, or may do either.
 _ONE_WAY = (1, 1, 1, 1, 1, -1, 0, *(1, 1, -1, -1) * 4, *(-1, -1, -1, 1, -1) * 2, 0, -1)
-DIRECTIONS = (1, 1, 1, 1, -1, -1, 0, 0, *_ONE_WAY, *_ONE_WAY)
+_BOTH_WAYS = (1, 1, 1, 1, 1, 1, -1, -1, 0, -1, 0, 0)
+DIRECTIONS = (*_BOTH_WAYS, *_ONE_WAY, *_ONE_WAY)
+# How near the openings are, how far the two stand out from their neighbours, and how much of a subject the other says.
+TRACKER_SIGNALS = [1 + _OPENING, len(_BOTH_WAYS) + 4, len(_BOTH_WAYS) + len(_ONE_WAY) + 11]
 
 
 class Pairs(NamedTuple):
@@ -39,9 +47,9 @@ class Pairs(NamedTuple):
 class Wordings:
     """One product's documents, named by their place."""
 
-    def __init__(self, documents: Sequence[Document], encode: Encode, weigh: Network, among: int = 0) -> None:
+    def __init__(self, documents: Sequence[Document], encode: Encode, weights: Weights, among: int = 0) -> None:
         """`among` is the size of a larger set, of which these are the nearest to the first."""
-        self.documents, self._size = documents, max(among, len(documents))
+        self.documents, self.weights, self._size = documents, weights, max(among, len(documents))
         self.language = Counter(document.language for document in documents).most_common(1)[0][0]
         texts = [text for document in documents for text in document[:3]]
         languages = [document.language for document in documents for _ in range(3)]
@@ -50,6 +58,10 @@ class Wordings:
         self.centre = centre_of(whole)
         self.vectors = unit(whole - self.centre)
         self.neighbours, self.cosines = nearest(self.vectors, NEIGHBOURS)
+        # Where most asks have a very near one, twins are common.
+        self._crowding = (self.cosines[:, 0].clip(min=0).sum() + _UNSEEN_NEIGHBOURS / 2) / (
+            len(documents) + _UNSEEN_NEIGHBOURS
+        )
 
         # Row 0 of the vocabulary is no word, and fills the rows of short documents.
         self.vocabulary: dict[tuple[str, str | None], int] = {("", None): 0}
@@ -63,15 +75,17 @@ class Wordings:
             self.is_in[place, :, : len(own)] = [[word in view for word in own] for view in (*views[:2], own)]
         words, own_languages = zip(*self.vocabulary, strict=True)
         self.word_vectors = encode(words, own_languages)
-        self.word_weights = weigh(self.word_vectors)
+        self.word_weights = weights.word(self.word_vectors)
         self.word_vectors[0] = self.word_weights[0] = 0
         # Two threads called "Feature request", with no other words, are the same text and not the same request.
         self.says_something = self.word_weights[self.words].max(axis=1) >= _LEAST_TELLING
         spread, count = np.bincount(self.words.ravel(), minlength=len(words)).clip(min=2), len(documents) + _UNSEEN
         self._rarity = (np.log(count / spread.clip(max=count)) / np.log(count / 2)).astype(np.float32)
+        self.bags = Bags(documents, dict(zip(words[1:], self.word_weights[1:].tolist(), strict=True)))
         self._has_digit = np.array([any(map(str.isdigit, word)) for word in words])
         authors: dict[str | None, int] = {None: 0}
         self._authors = np.array([authors.setdefault(d.author, len(authors)) for d in documents])
+        self._has_title = np.array([document.has_title for document in documents])
         self._languages = np.array([document.language or "" for document in documents])
 
     def candidates(self) -> tuple[Places, Places]:
@@ -87,14 +101,33 @@ class Wordings:
         return np.concatenate([np.empty(0, np.float32), *found])
 
     def judged(self, first: Places, second: Places) -> Pairs:
-        chances = bundled_weights().pair(self.signals(first, second)) if len(first) else np.empty(0, np.float32)
+        parts = list(chunks(np.arange(len(first)), _PAIRS_JUDGED_AT_ONCE))
+        found = (
+            self._chances(first[rows], second[rows]) for rows in (tracked(parts, "Grouping") if parts[1:] else parts)
+        )
+        chances = np.concatenate([np.empty(0, np.float32), *found])
         chances *= self.says_something[first] & self.says_something[second]
         order = np.argsort(-chances, kind="stable")
         return Pairs(first[order], second[order], chances[order])
 
     def signals(self, first: Places, second: Places) -> Floats:
         """A row for each pair, which is the same whichever of the two comes first."""
-        return np.concatenate([self._signals(first[rows], second[rows]) for rows in chunks(np.arange(len(first)))])
+        parts = chunks(np.arange(len(first)), _PAIRS_COMPARED_AT_ONCE)
+        return np.concatenate([self._signals(first[rows], second[rows]) for rows in parts])
+
+    def _chances(self, first: Places, second: Places) -> Floats:
+        """A tracker's twins are worded far more loosely than short feedback, so they have a judge of their own.
+
+        It cannot tell siblings apart, so it is sure only where the general one has no strong doubt.
+        """
+        signals = self.signals(first, second)
+        general = self.weights.pair(signals)
+        in_a_tracker = np.minimum(self.weights.tracker(signals[:, TRACKER_SIGNALS]), general + _GREATEST_LIFT)
+        share = float(np.interp(len(self.documents), [_SMALL_TRACKER, _TRACKER], [0, 1]))
+        chances: Floats = general + share * (in_a_tracker - general) * (
+            self._has_title[first] & self._has_title[second]
+        )
+        return chances
 
     def _signals(self, first: Places, second: Places) -> Floats:
         cosine = self.cosine(first, second)
@@ -106,10 +139,14 @@ class Wordings:
         both = [
             cosine,
             *(views[:, view, view] for view in range(3)),
+            self.bags.cosine(first, second),
+            self._common_neighbours(first, second),
             self._swapped(first, second, words),
             (self._authors[first] == self._authors[second]) & (self._authors[first] > 0),
             (self._languages[first] != self._languages[second]) & (self._languages[[first, second]] != "").all(axis=0),
+            self._has_title[[first, second]].mean(axis=0),
             np.full(len(first), np.log(min(self._size, _LARGEST_SEEN))),
+            np.full(len(first), self._crowding),
         ]
         return np.stack([*both, *np.minimum(one, other), *np.maximum(one, other)], axis=1, dtype=np.float32)
 
@@ -146,6 +183,14 @@ class Wordings:
         found.append(np.log1p((weights * self.is_in[own, _SUBJECT]).sum(axis=1)))
         found.append((is_stated & self._has_digit[self.words[own]] & (in_opening < 0.99)).any(axis=1))
         return np.stack(found, dtype=np.float32)
+
+    def _common_neighbours(self, first: Places, second: Places) -> Floats:
+        """How near the nearest third is to both."""
+        is_common = self.neighbours[first, :, None] == self.neighbours[second, None]
+        nearness: Floats = (np.minimum(self.cosines[first, :, None], self.cosines[second, None]) * is_common).max(
+            (1, 2)
+        )
+        return nearness.clip(min=0)
 
     def _swapped(self, first: Places, second: Places, words: Floats) -> Floats:
         """Whether two words of the subjects change places around a third, as in "CSV to JSON" and "JSON to CSV"."""

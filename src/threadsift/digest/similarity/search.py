@@ -59,7 +59,7 @@ class Catalogue(NamedTuple):
                 best.setdefault(int(self.places[row]), row)
         members = [_member(entries[place], self.lines[row]) for place, row in best.items()]
         documents = documents_of([query, *members])
-        wordings = Wordings(documents, encode, bundled_weights().word, among=len(self.places))
+        wordings = Wordings(documents, encode, bundled_weights(), among=len(self.places))
         _, judged, chances = wordings.judged(np.zeros(len(members), np.intp), np.arange(len(members)) + 1)
         verdicts = {n - 1: _verdict(chance) for n, chance in zip(judged.tolist(), chances.tolist(), strict=True)}
         found = [

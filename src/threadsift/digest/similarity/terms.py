@@ -72,7 +72,7 @@ def terms_of(passages: Sequence[Passage]) -> Terms:
     words = np.array([numbers.setdefault(word, len(numbers)) for word in chain(*fields)], np.intp)
     field = np.repeat(np.arange(len(fields)), list(map(len, fields)))
 
-    known = list(map(_word_terms, numbers))
+    known = list(map(word_terms, numbers))
     lengths, table = np.array(list(map(len, known)), np.intp), np.fromiter(chain(*known), np.int64)
     starts = (np.cumsum(lengths) - lengths)[words]
     terms, whole, is_pair = table[ranges(starts, lengths[words])], table[starts] >> 1, field[1:] == field[:-1]
@@ -102,7 +102,7 @@ def _pasted_lines(entry: Entry) -> Iterator[str]:
 
 
 @lru_cache(1 << 15)
-def _word_terms(word: str) -> tuple[int, ...]:
+def word_terms(word: str) -> tuple[int, ...]:
     """The whole word first. "readLines" and "read_lines" also give "read" and "line"."""
     pieces = _PIECE.findall(word) if word.isascii() else []
     whole = stem(word) if len(pieces) < 2 else word.lower()

@@ -54,8 +54,8 @@ def greatest(values: Floats, count: int) -> Places:
     return np.take_along_axis(found, np.argsort(-np.take_along_axis(values, found, -1), kind="stable"), -1)
 
 
-def chunks(places: Places) -> Iterator[Places]:
-    return (places[start : start + _ROWS_AT_ONCE] for start in range(0, len(places), _ROWS_AT_ONCE))
+def chunks(places: Places, size: int = _ROWS_AT_ONCE) -> Iterator[Places]:
+    return (places[start : start + size] for start in range(0, len(places), size))
 
 
 def _cells(vectors: Floats) -> Iterator[tuple[Places, Places]]:

@@ -1,4 +1,4 @@
-"""The two small learned networks: how much a word tells, and whether two asks are the same."""
+"""The small learned networks: how much a word tells, and whether two asks are the same."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +10,7 @@ from threadsift.model.inputs import Floats
 from threadsift.model.manifest import BUNDLED_FOLDER
 
 WEIGHTS_FILE = BUNDLED_FOLDER / "pairs.npz"
+_NETWORKS = "word", "pair", "tracker"
 
 
 class Network(NamedTuple):
@@ -30,16 +31,17 @@ class Network(NamedTuple):
 class Weights:
     word: Network  # from a word's meaning, the chance that another wording of the ask has the word too
     pair: Network  # from a pair's signals, the chance that it is one request
+    tracker: Network  # the same from a few of them, for the titled threads of a large product
     least_same: float
     least_likely: float
 
     def save(self) -> None:
-        layers = {f"{name}_{k}": v for name in ("word", "pair") for k, v in getattr(self, name)._asdict().items()}
+        layers = {f"{name}_{k}": v for name in _NETWORKS for k, v in getattr(self, name)._asdict().items()}
         np.savez(WEIGHTS_FILE, least=np.array([self.least_same, self.least_likely]), **layers)
 
 
 @cache
 def bundled_weights() -> Weights:
     with np.load(WEIGHTS_FILE) as stored:
-        word, pair = (Network(*(stored[f"{name}_{layer}"] for layer in Network._fields)) for name in ("word", "pair"))
-        return Weights(word, pair, *stored["least"].tolist())
+        word, pair, tracker = (Network(*(stored[f"{own}_{layer}"] for layer in Network._fields)) for own in _NETWORKS)
+        return Weights(word, pair, tracker, *stored["least"].tolist())
