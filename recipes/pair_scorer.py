@@ -31,7 +31,16 @@ from threadsift.model.inputs import Floats
 
 LEAST_SAME, LEAST_LIKELY = 0.7, 0.1
 FOLDS = 3
-WEIGHTS = {"real": 2, "judged": 2, "swapped": 2, "forms": 2, "reviews": 5, "everyday": 3, "boards": 5, "stories": 3}
+WEIGHTS: dict[str, float] = {
+    "real": 2,
+    "judged": 2,
+    "swapped": 2,
+    "forms": 2,
+    "reviews": 5,
+    "everyday": 3,
+    "boards": 5,
+    "stories": 3,
+}
 WEIGHTS |= {"plain": 0.6, "languages": 0.35}  # the largest sets by far
 _BATCH = 256
 
@@ -73,7 +82,8 @@ def fit_words(data: Path, encode: Encode) -> Network:
         text = f"{record.get('title') or ''} {(record.get('body') or '')[:length]}"
         return {(word, record.get("language") or "en") for word in words_of(text.lower())}
 
-    seen, again, by_chance, everywhere, posts = Counter(), Counter(), Counter(), Counter(), Counter()
+    seen, again, everywhere = (Counter[tuple[str, str]]() for _ in range(3))
+    by_chance, posts = defaultdict[tuple[str, str], float](float), Counter[str]()
     for records, pairs in twins(data):
         spread = Counter(word for record in records for word in words(record, 400))
         everywhere.update(spread)
@@ -82,7 +92,8 @@ def fit_words(data: Path, encode: Encode) -> Network:
             own = words(one, 60 if one.get("title") else 200)
             seen.update(own)
             again.update(own & words(other, 400))
-            by_chance.update({word: max(0, spread[word] - 1) / len(records) for word in own})
+            for word in own:
+                by_chance[word] += max(0, spread[word] - 1) / len(records)
     for word, count in seen.items():
         if again[word] > 0.3 * count:  # a name that fills one product's posts, such as "iOS", is still a name
             by_chance[word] = min(by_chance[word], 1.5 * count * everywhere[word] / posts[word[1]])
@@ -150,9 +161,9 @@ def cases_of(given: Iterable[Sample], encode: Encode, weights: Weights) -> Itera
 
 def _fit(
     inputs: Floats,
-    targets: NDArray,
-    weights: NDArray,
-    directions: NDArray,
+    targets: NDArray[np.generic],
+    worth: NDArray[np.floating],
+    directions: NDArray[np.number],
     width: int,
     copies: int,
     epochs: int,
@@ -165,7 +176,7 @@ def _fit(
     torch.manual_seed(0)
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6
     given, wanted, weights = (
-        torch.tensor(a).float() for a in ((inputs - mean) / spread, targets, weights / weights.mean())
+        torch.tensor(a).float() for a in ((inputs - mean) / spread, targets, worth / worth.mean())
     )
     sides = torch.tensor([1.0, -1.0]).repeat(width // 2)
     signs = torch.tensor(directions).float()[:, None] * sides * (torch.arange(copies) % 2)[:, None, None]
@@ -174,9 +185,8 @@ def _fit(
     biases = torch.zeros(copies, 1, width), torch.zeros(copies, 1, 1)
     for tensor in (hidden, output, *biases):
         tensor.requires_grad_()
-    optimizer = torch.optim.AdamW(
-        [{"params": [hidden, output], "weight_decay": decay}, {"params": biases}], 1e-2, weight_decay=0
-    )
+    optimizer = torch.optim.AdamW([hidden, output], 1e-2, weight_decay=decay)
+    optimizer.add_param_group({"params": biases, "weight_decay": 0})
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * -(-len(given) // _BATCH))
     for _ in range(epochs):
         for rows in torch.randperm(len(given)).split(_BATCH):
