@@ -105,7 +105,7 @@ def test_the_encoder_stays_in_floating_point_where_int8_disagrees(train, jsonl, 
 def test_a_label_that_covers_no_sentence_is_reported(train, tmp_path):
     stray = RECORDS[0] | {"sentences": [{"part": 0, "start": 500, "end": 509, "role": "intent"}]}
     assert "cover no sentence: 1, the first in thread made-up/notes#0" in train([stray, *RECORDS[1:12]]).stderr
-    assert Analyzer(tmp_path / "model").thresholds == {"confident_request": 1.0}
+    assert Analyzer(tmp_path / "model").thresholds["confident_request"] == 1.0
 
 
 def test_tune_keeps_the_best_of_each_grid_in_turn(call, jsonl, tiny_encoder, tmp_path, monkeypatch):

@@ -217,7 +217,7 @@ def test_a_fault_of_ours_costs_one_thread_and_fails_the_command(
 ):
     sound = resolve_name(f"threadsift.{place}")
     monkeypatch.setattr(
-        f"threadsift.{place}", lambda given, rest: 1 / 0 if "Odd" in repr(given) else sound(given, rest)
+        f"threadsift.{place}", lambda given, *rest: 1 / 0 if "Odd" in repr(given) else sound(given, *rest)
     )
     records = [{"id": title, "title": f"Add {title}", "body": ""} for title in ("tabs", "Odd", "zoom")]
     source = write(

@@ -35,8 +35,8 @@ def test_test_projects_stay_out_and_validation_projects_are_marked(tmp_path, mon
     write("marked-duplicates/neovim", issue("neovim"))
     write("marked-duplicates/editor", issue("editor"))
     write("labels/sentences", *({"id": name, "kind": "feature"} for name in ["made-up/notes", "jupyter/notebook"]))
-    empty = [f"labels/{name}" for name in ("cards", "reviews", "written", "pairs")] + ["corpus/annotated-train"]
-    for name in [*empty, *(f"trackers/{tracker}" for tracker in labelled.TRACKERS)]:
+    empty = [f"labels/{name}" for name in ("cards", "reviews", "written", "written-reviews", "pairs")]
+    for name in [*empty, "corpus/annotated-train", *(f"trackers/{tracker}" for tracker in labelled.TRACKERS)]:
         write(name)
     write_shi(tmp_path, "log4j")
     monkeypatch.setattr(labelled, "LABELS_FOLDER", tmp_path / "labels")

@@ -107,7 +107,7 @@ class Analyzer:
             # One window is parsed while the one before it is encoded.
             waiting: tuple[_Window, _Encoding] = [], {}
             recent: _Encoding = {}
-            for window in _windows(prepared):
+            for window in _windows(_until_failure(prepared, failures)):
                 encoding = self._submit(window, pool, recent)
                 if self.jobs == 1:
                     wait(encoding.values())  # to parse meanwhile would take a second core
