@@ -62,7 +62,6 @@ def pair_counts(records: Sequence[Record], requests: Sequence[Request], likely: 
         joined=len(joined),
         right=len(joined & true),
         offered=len((joined | likely) & true),
-        likely=len(likely),
         in_topic=len(pairs_in(topics.values()) & true),
         threads=sum(map(len, topics.values())),
         squares=sum(len(own) ** 2 for own in topics.values()),
@@ -92,10 +91,9 @@ def measure(name: str, data: Path, cache: Path | None, *, baselines: bool) -> No
             threads = (from_record({key: record[key] for key in _SEEN if key in record}) for record in records)
             analyses = analyzed(f"grouping-{file}{pool}".replace("/", "-"), threads, Analyzer(), cache)
             digest = make_digest(analyses)
-            likely = {
-                frozenset([a, b]) for p in digest.likely for a in threads_of(p.first) for b in threads_of(p.second)
-            }
-            counts += pair_counts(records, digest.listed, likely)
+            queue = (digest.likely + digest.long_shots)[: len(digest.listed)]
+            likely = {frozenset([a, b]) for p in queue for a in threads_of(p.first) for b in threads_of(p.second)}
+            counts += pair_counts(records, digest.listed, likely) + Counter(likely=len(queue))
             if pool:
                 topics = {key: r.topic for r in digest.listed[::-1] for key in threads_of(r) if r.topic}
                 figures["agreement of topics with clusters"].append(agreement(records, "group", topics))
@@ -110,7 +108,7 @@ def measure(name: str, data: Path, cache: Path | None, *, baselines: bool) -> No
                     figures["BERTopic's agreement"].append(agreement(records, "theme", known))
     true = counts["true"]
     print(f"{name}: {counts['right']} of {counts['joined']} joined pairs are right, of {true} true pairs")
-    print(f"  joined or among {counts['likely']} likely pairs: {counts['offered'] / true:.2f}")
+    print(f"  joined or among the first {counts['likely']} pairs offered: {counts['offered'] / true:.2f}")
     print(f"  in one topic: {counts['in_topic'] / true:.2f}, at a size of {counts['squares'] / counts['threads']:.1f}")
     for figure, values in figures.items():
         print(f"  {figure}: {mean(values):.2f} ({', '.join(f'{value:.2f}' for value in values)})")

@@ -108,6 +108,13 @@ def _titles() -> Iterator[Sample]:
         yield Sample(product, "titles", asks)
 
 
+def in_many_languages() -> Iterator[Record]:
+    """Written requests of the products that have them in every language, and that are not held back."""
+    records = [r for r in labelled.read_labels("written") if r.get("group") and not is_held_back(r["project"])]
+    projects = {record["project"] for record in records if record.get("language", "en") != "en"}
+    return (record for record in records if record["project"] in projects)
+
+
 def twins(data: Path) -> Iterator[tuple[list[Record], list[tuple[Record, Record]]]]:
     """For every training project, and each language of it: its posts, and pairs of them that ask for the same."""
     rng = random.Random(0)

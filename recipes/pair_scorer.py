@@ -19,17 +19,18 @@ from torch.nn import functional
 
 from benchmarks.analyzed import analyzed, parser_for
 from recipes.datasets.labelled import Record
-from recipes.pair_samples import samples, twins
+from recipes.pair_samples import in_many_languages, samples, twins
 from recipes.pair_variations import Sample
 from threadsift import Analyzer
 from threadsift.digest.grouping.same import sure_links
 from threadsift.digest.similarity.pairs import DIRECTIONS, TRACKER_SIGNALS, Wordings
-from threadsift.digest.similarity.vectors import Encode, encoder
+from threadsift.digest.similarity.vectors import Encode, aligned
 from threadsift.digest.similarity.weights import Network, Weights
 from threadsift.digest.similarity.words import words_of
 from threadsift.model.inputs import Floats
+from threadsift.model.meaning import meanings_of
 
-LEAST_SAME, LEAST_LIKELY = 0.7, 0.1
+LEAST_SAME, LEAST_LIKELY = 0.69, 0.1
 FOLDS = 3
 WEIGHTS: dict[str, float] = {
     "real": 2,
@@ -63,16 +64,25 @@ class Table(NamedTuple):
         return Table(*(np.asarray(column)[self.folds != fold] for column in self))
 
 
-def remembering(encode: Encode) -> Encode:
+def remembering(accent: Floats) -> Encode:
     known: dict[tuple[str, str | None], Floats] = {}
 
     def remembered(texts: Sequence[str], languages: Sequence[str | None]) -> Floats:
         keys = list(zip(texts, languages, strict=True))
         if new := [key for key in dict.fromkeys(keys) if key not in known]:
-            known.update(zip(new, encode(*zip(*new, strict=True)), strict=True))
+            own_texts, own_languages = zip(*new, strict=True)
+            vectors = aligned(meanings_of(own_texts, None, own_languages), own_texts, own_languages, accent)
+            known.update(zip(new, vectors, strict=True))
         return np.stack([known[key] for key in keys])
 
     return remembered
+
+
+def fit_accent() -> Floats:
+    texts, languages = zip(*((r["body"], r.get("language", "en")) for r in in_many_languages()), strict=True)
+    vectors, is_english = meanings_of(texts, None, languages), np.array(languages) == "en"
+    accent: Floats = vectors[~is_english].mean(axis=0) - vectors[is_english].mean(axis=0)
+    return accent
 
 
 def fit_words(data: Path, encode: Encode) -> Network:
@@ -207,10 +217,10 @@ def _fit(
 
 def main() -> None:
     options = parser_for(__doc__).parse_args()
-    analyzer, encode = Analyzer(), remembering(encoder(None))
+    analyzer, encode = Analyzer(), remembering(accent := fit_accent())
     given = samples(options.data, lambda name, threads: analyzed(name, threads, analyzer, options.cache))
     words = fit_words(options.data, encode)
-    weights = Weights(words, words, words, LEAST_SAME, LEAST_LIKELY)  # signals need only the first
+    weights = Weights(words, words, words, accent, LEAST_SAME, LEAST_LIKELY)  # the judges are fitted below
     cases = list(cases_of(given, encode, weights))
     table = table_of(cases)
     fit_pairs(table, weights).save()

@@ -8,6 +8,7 @@ import pytest
 from tests.made_up import thread
 from threadsift import Kind
 from threadsift.digest import Address, Decisions, make_digest
+from threadsift.digest.grouping import space
 from threadsift.digest.similarity import vectors
 from threadsift.model.meaning import meanings_of
 
@@ -74,6 +75,44 @@ def test_siblings_share_a_topic_and_are_not_joined(pair, body):
 )
 def test_one_title_over_different_asks_joins_nothing(bodies):
     assert len(titles(*(thread("Add a new one", body) for body in bodies))) == len(bodies)
+
+
+def test_forms_that_differ_only_in_a_name_stay_apart_in_a_large_tracker():
+    wish = "«intent|Please add an icon for this brand, I need it for my site.»"
+    forms = [thread(f"Icon for {name}", wish) for name in ["Quillo", "Harbin", "Vey"]]
+    twins = [thread(title, "«intent|Let me restore a note that I deleted.»") for title in ["Trash can", "A trash can"]]
+    assert [own for own in titles(*forms, *twins, *crowd(200)) if own[1:] and "board" not in own[0]] == [
+        ["A trash can", "Trash can"]
+    ]
+
+
+def test_one_wish_in_three_languages_is_one_topic_and_themes_are_named_in_the_main_one():
+    wishes = {
+        "en": "Send alerts to my phone",
+        "es": "Enviar alertas a mi teléfono",
+        "ja": "アラートをスマホに送ってほしい",
+    }
+    other = thread("Rechnungen auf Deutsch", language="de")
+    digest = digest_of(*product(), other, *(thread(title, language=code) for code, title in wishes.items()))
+    found = {member.title: request for request in digest.listed for member in request.members}
+    assert len({found[title].topic or found[title] for title in wishes.values()}) == 1
+    assert (found[wishes["ja"]].theme, found[other.title].theme) == ("Alerts", "Invoices")
+
+
+def test_texts_in_another_language_lose_what_they_share_for_that_alone():
+    texts = {
+        "en": ["Export to a spreadsheet", "A darker background", "Log in with a fingerprint", "Pay by bank transfer"],
+        "es": [
+            "Exportar a una hoja de cálculo",
+            "Un fondo más oscuro",
+            "Entrar con la huella",
+            "Pagar por transferencia",
+        ],
+    }
+    english, spanish = (vectors.encoder(1)(own, [code] * 4) for code, own in texts.items())
+    as_encoded = meanings_of(texts["es"], 1, ["es"] * 4)
+    assert (spanish @ spanish.T).mean() < (as_encoded @ as_encoded.T).mean() - 0.03
+    assert (english @ spanish.T).argmax(axis=1).tolist() == [0, 1, 2, 3]
 
 
 def test_a_text_that_names_nothing_is_no_copy():
@@ -164,6 +203,29 @@ def product(**fields):
         for area, own in AREAS.items()
         for number, title in enumerate(own.split("|"))
     ]
+
+
+JARGON = ["Zorvex", "Plimbo", "Krandle", "Wuxtel", "Dravnik", "Yolpen", "Snerfa", "Gribbet"]
+
+
+def crowd(count):
+    """Requests whose areas only a product's own words tell apart."""
+    verbs = ["Sort", "Hide", "Print", "Share", "Rename", "Lock", "Resize", "Filter", "Copy", "Archive", "Preview"]
+    things = ["rows", "labels", "owners", "dates", "totals", "links", "icons", "drafts", "limits", "logs", "maps"]
+    chance = random.Random(0)
+    picks = ((chance.choice(verbs), JARGON[number % 8], chance.choice(things)) for number in range(count))
+    return [
+        thread(f"{verb} {area} {thing} board {n}", f"«intent|{area} needs it.»", id=f"{area}-{n}")
+        for n, (verb, area, thing) in enumerate(picks)
+    ]
+
+
+@pytest.mark.parametrize("most_at_full_width", [2000, 100])
+def test_a_large_products_own_words_make_its_themes(monkeypatch, most_at_full_width):
+    monkeypatch.setattr(space, "_MOST_AT_FULL_WIDTH", most_at_full_width)
+    requests = digest_of(*crowd(320)).listed
+    in_their_own = [request.lead.entry.thread.id.partition("-")[0] in request.theme for request in requests]
+    assert np.mean(in_their_own) > 0.9
 
 
 def test_themes_are_named_in_the_users_words_and_hold_bugs():

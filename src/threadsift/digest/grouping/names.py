@@ -9,7 +9,7 @@ import numpy as np
 
 from threadsift.digest.similarity.pairs import Wordings
 from threadsift.digest.similarity.vectors import Places, unit
-from threadsift.digest.similarity.words import HAN, HIRAGANA, SPACED_WORD, UNSPACED, singular
+from threadsift.digest.similarity.words import HAN, HIRAGANA, SPACED_WORD, UNSPACED, singular, words_of
 
 _LEAST_TELLING, _LEAST_TELLING_BESIDE = 0.1, 0.3
 _ASKS_FOR_EACH_USE, _MOST_USES_NEEDED = 60, 3
@@ -45,9 +45,9 @@ def naming_words(wordings: Wordings, product_name: str) -> list[Word]:
     ):
         uses[singular(texts[number])][rows[place]] = number
     fewest = min(_MOST_USES_NEEDED, 1 + len(rows) // _ASKS_FOR_EACH_USE)
-    words, own_name = [], singular(re.sub(r".*[/ ]", "", product_name.lower()))
+    words, own_name = [], set(map(singular, words_of(product_name.rpartition("/")[2].lower())))
     for text, own in sorted(uses.items(), key=lambda use: (-len(use[1]), use[0])):
-        if len(own) >= fewest and text != own_name and not _NO_NAME.search(text):
+        if len(own) >= fewest and text not in own_name and not _NO_NAME.search(text):
             words.append(Word(text, min(own.values(), key=texts.__getitem__), list(own)))
     return words
 

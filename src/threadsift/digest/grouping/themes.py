@@ -28,6 +28,7 @@ _LEAST_GAIN = 0.2  # the cosine up to which a theme does nothing for an ask
 _ROUNDS, _SOFTNESS, _PULL_TO_THE_SEED, _PULL_OF_SIZE = 6, 0.05, 0.6, 0.08
 _LEAST_MERGED = 0.6  # the cosine of two areas
 _FEWEST_LABELLED, _GREATEST_SHARE_LABELLED = 3, 0.5
+_LEAST_SHARE_TO_NAME = 0.25  # of an area's asks, which must have the label
 _LEAST_COHERENCE, _BONUS_FOR_COHERENCE, _GREATEST_BONUS = 0.06, 2.5, 0.3
 
 Labels = Sequence[Collection[str]]
@@ -65,7 +66,7 @@ def fits_to(centres: Floats, bonuses: Bonuses, vectors: Floats, labels: Labels) 
 def areas_of(wordings: Wordings, space: Space, labels: Labels, product_name: str) -> Areas | None:
     """None if there are too few asks to sort."""
     size = len(wordings.documents)
-    wanted = min(_MOST_THEMES, max(_FEWEST_THEMES, round(size**0.5)), size // _FEWEST_ASKS_IN_EACH)
+    wanted = min(_MOST_THEMES, round(4 + 0.85 * size**0.5), size // _FEWEST_ASKS_IN_EACH)
     if wanted < 2:
         return None
     vectors = _with_neighbours(space.vectors, min(_MOST_NEIGHBOURS, size // wanted))
@@ -83,8 +84,14 @@ def areas_of(wordings: Wordings, space: Space, labels: Labels, product_name: str
     bonuses = {
         label: (n, bonus) for label, (area, bonus) in bonuses.items() for n, own in enumerate(parts) if area in own
     }
-    labelled = {area: label for label, (area, _) in bonuses.items()}
-    return Areas(theme_names(fits.argmax(axis=1), len(parts), labelled, words, wordings), fits, bonuses)
+    homes = fits.argmax(axis=1)
+    labelled = {
+        area: label
+        for label, (area, _) in bonuses.items()
+        if sum(label in labels[row] for row in np.flatnonzero(homes == area))
+        >= _LEAST_SHARE_TO_NAME * (homes == area).sum()
+    }
+    return Areas(theme_names(homes, len(parts), labelled, words, wordings), fits, bonuses)
 
 
 def _with_neighbours(own: Floats, count: int) -> Floats:

@@ -8,8 +8,8 @@ from threadsift.digest.similarity.vectors import Places, nearest
 from threadsift.model.inputs import Floats
 
 _NEIGHBOURS = 10
-_LEAST_COSINE = 0.18
-_GREATEST_COST, _COST_OF_ANOTHER_THEME = 1.2, 0.14
+_LEAST_COSINE = 0.22
+_GREATEST_COST, _COST_OF_ANOTHER_THEME = 1.1, 0.14
 _USUAL_SIZE = 5.5  # of the topic that the average request is in
 _MOST_COUNTED = 3  # of a request's asks
 

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from threadsift.digest.similarity.weights import bundled_weights
 from threadsift.model.inputs import Floats
+from threadsift.model.language import ENGLISH, language_of_text
 from threadsift.model.meaning import meanings_of
 
 Places = NDArray[np.intp]
@@ -15,11 +17,24 @@ Encode = Callable[[Sequence[str], Sequence[str | None]], Floats]
 _MOST_COMPARED_WITH_ALL = 6000
 _CELL_SIZE, _CELLS_PER_VECTOR = 150, 12
 _ROWS_AT_ONCE = 512
+_MOST_TOLD_FROM = 480  # characters
 _UNSEEN = 20  # as if this many unrelated texts stood beside them, since the mean of a few is no product's
 
 
 def encoder(jobs: int | None) -> Encode:
-    return lambda texts, languages: meanings_of(texts, jobs, languages)
+    return lambda texts, languages: aligned(
+        meanings_of(texts, jobs, languages), texts, languages, bundled_weights().accent
+    )
+
+
+def aligned(vectors: Floats, texts: Sequence[str], languages: Sequence[str | None], accent: Floats) -> Floats:
+    """In place. With their accent, two texts would be nearer only because neither is in English."""
+    told = (
+        language or language_of_text(text[:_MOST_TOLD_FROM]) for text, language in zip(texts, languages, strict=True)
+    )
+    for rows in chunks(np.flatnonzero([language != ENGLISH for language in told])):
+        vectors[rows] = unit(vectors[rows] - accent)
+    return vectors
 
 
 def unit(vectors: Floats) -> Floats:

@@ -32,16 +32,17 @@ class Weights:
     word: Network  # from a word's meaning, the chance that another wording of the ask has the word too
     pair: Network  # from a pair's signals, the chance that it is one request
     tracker: Network  # the same from a few of them, for the titled threads of a large product
+    accent: Floats  # what the multilingual encoder's vectors have, on average, beyond the English one's
     least_same: float
     least_likely: float
 
     def save(self) -> None:
         layers = {f"{name}_{k}": v for name in _NETWORKS for k, v in getattr(self, name)._asdict().items()}
-        np.savez(WEIGHTS_FILE, least=np.array([self.least_same, self.least_likely]), **layers)
+        np.savez(WEIGHTS_FILE, accent=self.accent, least=np.array([self.least_same, self.least_likely]), **layers)
 
 
 @cache
 def bundled_weights() -> Weights:
     with np.load(WEIGHTS_FILE) as stored:
         word, pair, tracker = (Network(*(stored[f"{own}_{layer}"] for layer in Network._fields)) for own in _NETWORKS)
-        return Weights(word, pair, tracker, *stored["least"].tolist())
+        return Weights(word, pair, tracker, stored["accent"], *stored["least"].tolist())
