@@ -52,7 +52,7 @@ def verdicts(prefix: list[str], source: Path) -> Iterator[tuple[str, dict[str, f
         if record["kind"]:
             yield record["kind"], record["scores"]
         for sentence in record["sentences"]:
-            yield from ((sentence[task], scores) for task, scores in sentence["scores"].items())
+            yield from ((sentence[task], scores) for task, scores in sentence["scores"].items() if task in sentence)
 
 
 def main() -> None:
