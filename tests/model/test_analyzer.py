@@ -124,6 +124,27 @@ def test_it_does_not_abstain_on_english(judge, fields):
     assert judge(**fields).abstained is None
 
 
+POLISH = ["Proszę dodać tryb ciemny.", "Aplikacja się zawiesza po otwarciu zdjęcia.", "Nie mogę zmienić hasła."] * 20
+SPANISH = ["Añadan un modo oscuro.", "La aplicación se cierra al abrir una foto.", "No puedo cambiar la clave."] * 20
+ENGLISH = ["Please add a dark mode.", "It crashes when I open a photo.", "How can I change the password?"] * 20
+
+
+@pytest.mark.parametrize(
+    ("around", "title", "language"),
+    [
+        (POLISH, "Super apka", None),
+        (POLISH, "Export a whole notebook", "en"),
+        (SPANISH, "Error al exportar", "es"),
+        (SPANISH, "Export a whole notebook", "en"),
+        (ENGLISH, "Oyun çok iyi", None),
+        (ENGLISH, "Pokémon sprites", "en"),
+    ],
+)
+def test_a_short_title_leans_to_the_threads_around_it_unless_it_is_plain(analyzer, around, title, language):
+    threads = [Thread(id=str(number), title=text) for number, text in enumerate([title, *around])]
+    assert next(analyzer.analyze(threads)).language == language
+
+
 def test_given_labels_are_predicted_afresh(analyzer, judge):
     analysis = judge(body=REQUEST)
     corrected = replace(analysis, kind=Kind.BUG, sentences=())

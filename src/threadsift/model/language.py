@@ -42,15 +42,18 @@ _MOST_SENTENCES = 200
 # A few words are easily taken for a close relative's: Galician for Spanish, Bulgarian for Russian.
 _ODDS_OF_KNOWN, _ODDS_OF_NEARBY = 20, 1000
 _ODDS_AGAINST_ENGLISH = 5
+_ODDS_OF_NEARBY_AGAINST_A_LOOK = 10
+_CONFIDENCE_AGAINST_NEARBY_ENGLISH = 0.3  # of a text with accents
 
 
 def language_of(sentences: Iterable[Segment], known: Collection[str], nearby: Collection[str] = ()) -> str:
     """The ISO 639 code for most of the words. In doubt it is one that is `nearby` in the source, or else `known`."""
     plain, doubtful, has_other_script = _sorted_out(sentences)
     if not doubtful:
-        is_in_doubt = any(code != ENGLISH for code in nearby)
-        return max(nearby, key=_chances(" ".join(plain)).__getitem__) if is_in_doubt else ENGLISH
+        return _of_english_looking(" ".join(plain), nearby)
     chances = _chances(text := " ".join(doubtful))
+    if _FOREIGN_LETTER.search(text) and max(chances.values()) >= _CONFIDENCE_AGAINST_NEARBY_ENGLISH:
+        nearby = [code for code in nearby if code != ENGLISH]
     if not (has_other_script or nearby or max(chances.values()) >= _least_confidence(text)):
         likeliest = max(known, key=chances.__getitem__)
         return likeliest if chances[likeliest] > _ODDS_AGAINST_ENGLISH * chances[ENGLISH] else ENGLISH
@@ -104,6 +107,15 @@ def _sorted_out(sentences: Iterable[Segment]) -> tuple[list[str], list[str], boo
     return plain, doubtful if doubtful_words > all_words * _LEAST_FOREIGN_SHARE else [], has_other_script
 
 
+def _of_english_looking(text: str, nearby: Collection[str]) -> str:
+    """Among Spanish threads, "Error login" is Spanish, but "Export a whole notebook" is English."""
+    if all(code == ENGLISH for code in nearby):
+        return ENGLISH
+    chances = _chances(text)
+    odds = {ENGLISH: 1} | dict.fromkeys(nearby, _ODDS_OF_NEARBY_AGAINST_A_LOOK)
+    return max(odds, key=lambda code: chances[code] * odds[code])
+
+
 def _chances(text: str) -> dict[str, float]:
     return dict(_identifier().rank(text))
 
@@ -131,8 +143,8 @@ def _looks_english(words: list[str]) -> bool:
 
 
 def _known_share(words: list[str]) -> float:
-    """Of the longer words, since an English vocabulary holds most short words of other languages too."""
-    long_words = [word for word in words if len(word) > 3]
+    """Of the longer or accented words, since an English vocabulary holds most short words of other languages too."""
+    long_words = [word for word in words if len(word) > 3 or not word.isascii()]
     return sum(map(_is_english_word, long_words)) / len(long_words) if long_words else 1.0
 
 
