@@ -203,3 +203,9 @@ def test_sheets_are_one_project(threads_of, tally):
     threads = threads_of(workbook(Web=ROWS[:2], Sums=[["a", "b"], ["1", "2"]], May=[ROWS[0], ["1", *ROWS[2][1:]]]))
     assert [(thread.project, thread.id) for thread in threads] == [(None, "1"), (None, "May:1")]
     assert "sheet 'Sums'" in tally.warnings[0]
+
+
+@pytest.mark.parametrize("header", ["N°;Commentaire", "番号;内容", "序号;内容"])
+def test_a_number_column_in_another_language_gives_the_ids(tmp_path, header):
+    (path := tmp_path / "wishes.csv").write_text(f"{header}\n7;Add a dark mode.\n9;Add tables.\n", encoding="utf-8")
+    assert [thread.id for thread in read(path)] == ["7", "9"]

@@ -119,6 +119,10 @@ def test_text_is_as_a_person_reads_it(markup, source, expected):
         ["Go with plan B.", "The ? operator came in Jan. 2020 at last."],
         ["It broke in 2.4.1.", "it worked in os.path.join before."],
         ['It says "Done." and then it hangs.', "I waited... and waited."],
+        ["Hola Sr. García.", "La uso p. ej. en el metro.", "¿Podrían añadir un modo sin conexión?"],
+        ["Seit dem 3. März fehlt z. B. der Export.", "Das betrifft ca. 5 Leute."],
+        ["Пользуюсь с 2020 г. в метро, т.е. без сети.", "Жду с 2021 г.", "Спасибо!"],
+        ["「使えない。」と表示されます。", "対応をお願いします！！", "能不能加一个“离线模式”？"],
     ],
 )
 def test_sentence_boundaries(expected):

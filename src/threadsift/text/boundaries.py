@@ -29,6 +29,8 @@ _CANDIDATE = re.compile(
 # Of other languages, where they cannot be English.
 _OTHER_ABBREVIATION = re.compile(
     r"\b(?:z\. ?B|d\. ?h|u\. ?a|bzw|ggf|evtl|inkl|vgl|bspw|p\. ?ej|p\. ?ex|т\. ?[ек]|[Сс]м|напр|π\. ?χ|δηλ"
+    r"|Sra?|Srta|Dra|Mme|Mlle|Dott|(?:ca|Nr)(?=\. \d)"
+    r"|(?:гг?|руб|мин|тыс|др|т\. ?[дп]|ecc|usw)(?=\. [a-zа-яё])"
     r"|(?:dem|vom|zum|beim|der) \d\d?|am \d\d?(?=\. (?:Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez)))\."
 )
 _ABBREVIATION = re.compile(

@@ -105,7 +105,7 @@ _NAMES = {
     Field.ID: (
         "key, identifier, id readable, number in project, nice id, number, iid, id, #, no, nr, ref, reference,"
         "schlüssel,"
-        "nummer, clé, numéro, clave, chave, chiave, klucz, ключ, номер, キー, 关键字, 编号, 키"
+        "nummer, clé, numéro, clave, chave, chiave, klucz, ключ, номер, キー, 番号, 关键字, 编号, 編號, 序号, 키"
     ),
     Field.PROJECT: (
         "product, product name, product purchased, app, app name, application, package name, app id, project key,"
@@ -311,7 +311,7 @@ def is_question(name: str) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    return [folded(word) for word in _WORD.findall(re.sub(r"\+ ?1s?|👍", " votes ", name))]
+    return [folded(word) for word in _WORD.findall(re.sub(r"\+ ?1s?|👍", " votes ", name.replace("°", "o")))]
 
 
 def _by_words(words: list[str]) -> tuple[Field, int] | None:
