@@ -111,3 +111,22 @@ def test_every_format_says_that_a_digest_is_partial(digest):
     assert all("The sync stopped." in text for text in [shown(partial, 300), render(partial, "md").text])
     assert json.loads(render(partial, "json").text)["partial"] is True
     assert {row["partial"] for row in csv.DictReader(io.StringIO(render(partial, "csv").text))} == {"partial"}
+
+
+def test_untitled_feedback_is_named_by_its_fault_or_if_not_judged_by_its_words(analyzer):
+    fault, polish = "The app crashes every time I open a photo.", "Proszę dodać tryb ciemny, biały ekran męczy oczy."
+    reviews = [{"id": "1", "body": f"I am on Android. {fault}", "reactions": 9}, {"id": "2", "body": polish}]
+    digest = make_digest(analyzer.analyze(reviews))
+    assert [bug.title for bug in digest.bugs] == [fault]
+    assert digest.search("tryb ciemny")[0].title == polish
+
+
+def test_a_script_without_spaces_fills_its_lines_and_starts_none_with_a_stop():
+    title = "広告を消せるようにしてほしい。" * 8
+    for width in range(40, 60):
+        lines = shown(make_digest([thread(title)]), width=width).splitlines()
+        wrapped = [line for line in lines if "ほ" in line or "広" in line]
+        assert wrapped[0].startswith("#")
+        assert all(width - 6 < cell_len(line) <= width for line in wrapped[:-1])
+        assert not any(line.strip().startswith("。") for line in lines)
+        assert title in "".join(line.strip() for line in lines)

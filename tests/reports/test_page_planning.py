@@ -7,6 +7,7 @@ import shlex
 import subprocess
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -288,3 +289,17 @@ def test_scripts_without_spaces_are_searched_by_word_and_set_in_their_language(o
         expect(page.locator(".card")).to_have_count(1)
         expect(page.locator(f".card mark:lang({language})").first).to_have_text(marked)
     expect(page.locator(".post p:lang(zh)")).to_have_text("请支持ＰＤＦ。很不方便。")
+
+
+@pytest.mark.parametrize("width", [320, 390, 430])
+def test_on_a_phone_no_figures_word_is_cut_in_two(opened, width):
+    example = Path(__file__).parents[2] / "examples" / "made-up-issues.jsonl"
+    page = opened(sift(example), **PHONE | {"viewport": {"width": width, "height": 640}})
+    lines_of_the_word = """(button) => {
+        const text = [...button.childNodes].findLast((node) => node.textContent.includes("workaround"));
+        const range = new Range(), node = text.firstChild ?? text, start = node.data.indexOf("workaround");
+        range.setStart(node, start);
+        range.setEnd(node, start + "workaround".length);
+        return range.getClientRects().length;
+    }"""
+    assert page.locator("#glance button", has_text="workaround").evaluate(lines_of_the_word) == 1

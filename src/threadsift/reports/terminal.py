@@ -1,5 +1,8 @@
 """What the terminal reports share: users' text made inert, and wrapped under a label."""
 
+import re
+from collections.abc import Iterator
+
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
 from rich.text import Text
@@ -8,6 +11,9 @@ from threadsift.reports.untrusted import inert, inert_lines, web_url
 
 WIDEST = 100
 _NARROWEST_TEXT = 20
+_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+# Chinese and Japanese break at any letter, but not before a closing mark or after an opening one.
+_UNBROKEN = re.compile(rf"[「『（“]*(?:[{_UNSPACED}]|[^\s{_UNSPACED}「『（]+|\S)[、。，！？：；」』）”…ー]*\s*")
 
 
 def room(console: Console) -> int:
@@ -26,9 +32,22 @@ def fitted(console: Console, text: str, width: int, *, pad: bool = False) -> str
 def hanging(console: Console, label: Text, text: str, style: str = "") -> None:
     """Print `text` beside `label`, with later lines indented to match."""
     width = max(_NARROWEST_TEXT, room(console) - label.cell_len)
-    for index, line in enumerate(Text(inert(text), style).wrap(console, width)):
-        line.rstrip()
-        console.print(Text.assemble(" " * label.cell_len if index else label, line), soft_wrap=True)
+    for index, line in enumerate(_wrapped(inert(text), width)):
+        console.print(Text.assemble(" " * label.cell_len if index else label, (line, style)), soft_wrap=True)
+
+
+def _wrapped(text: str, width: int) -> Iterator[str]:
+    line = ""
+    for word in _UNBROKEN.findall(text):
+        if line and cell_len(line + word.rstrip()) > width:
+            yield line.rstrip()
+            line = ""
+        line += word
+        if cell_len(line.rstrip()) > width:
+            *full, last = chop_cells(line.rstrip(), width)
+            yield from full
+            line = last + word[len(word.rstrip()) :]
+    yield line.rstrip()
 
 
 def paragraph(console: Console, text: str, style: str = "") -> None:

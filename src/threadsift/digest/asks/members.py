@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from threadsift.core.dates import moment
-from threadsift.core.labels import Kind
+from threadsift.core.labels import InfoType, Kind
 from threadsift.core.threads import Part, Post
 from threadsift.digest.entries import Entry, Line
 from threadsift.digest.quotes import Quote
+
+_LONGEST_OPENING = 120
 
 
 class Origin(StrEnum):
@@ -63,7 +65,7 @@ class Member:
     def title(self) -> str:
         if self.ask:
             return self.ask.text
-        return self.entry.title or next((line.text for line in self.entry.lines if not line.is_template), "(no title)")
+        return self.entry.title or _stand_in_title(self.entry) or "(no title)"
 
     @property
     def is_closed(self) -> bool | None:
@@ -79,6 +81,22 @@ class Member:
     def lines(self) -> list[Line]:
         """The sentences of its post."""
         return self.entry.own_lines(self.part)
+
+
+def _stand_in_title(entry: Entry) -> str:
+    """Of a bug, the sentence that says what goes wrong. A thread that was not judged has no sentences, only text."""
+    if entry.thread.abstained:
+        return _opening_words(entry.thread.body or "")
+    if entry.kind == Kind.BUG:
+        faults = (line for line in entry.own_lines() if line.info_type == InfoType.OBSERVED_BUG_BEHAVIOR)
+        if fault := max(faults, key=lambda line: line.type_score, default=None):
+            return fault.text
+    return next((line.text for line in entry.lines if not line.is_template), "")
+
+
+def _opening_words(body: str) -> str:
+    words = " ".join(body[:_LONGEST_OPENING].split())
+    return words + "…" * (len(body) > _LONGEST_OPENING)
 
 
 def precedence(member: Member) -> tuple[object, ...]:
