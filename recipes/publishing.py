@@ -23,7 +23,7 @@ from recipes.network import Logits, Network
 from recipes.packing import PackedEncoder, tokenize
 from recipes.pretrained import ENGLISH
 from recipes.small_tables import halve_word_embeddings
-from threadsift.core.labels import LABELS, CardLine, Role
+from threadsift.core.labels import LABELS, CardLine, Kind, Role
 from threadsift.model import manifest
 from threadsift.model.encoders import WIDTH, Encoder, equal_length_batches, sentence_encoder
 from threadsift.model.inputs import FEATURE_COUNT, MOST_TOKENS
@@ -34,6 +34,8 @@ from threadsift.training.export.quantization import quantize
 from threadsift.training.fit.calibration import best_temperature
 
 _CALIBRATION_TEXTS = 600
+# Training is rich in requests. Without these, half of the held-back questions are missed.
+_KIND_BIASES = {Kind.QUESTION: 1.0, Kind.OTHER: 0.5}
 _BY_THE_MODEL = ("issues", "reviews", "plain")  # scores follow its conventions, on text of natural shares
 
 
@@ -94,6 +96,7 @@ def _calibrate(network: Network, held_back: Sequence[Encoded]) -> None:
     for head, scores, targets in zip(heads, logits, _targets(logits, batch), strict=False):
         for parameter in head.parameters():
             parameter.data /= best_temperature(scores, targets, may_sharpen=True)
+    network.reader.kind.bias.data += torch.tensor([_KIND_BIASES.get(kind, 0.0) for kind in Kind])
     lines, (right, judged) = with_voices_by_post(logits.line, batch.posts), batch.labels[:, 3:].T
     for place in range(len(CardLine)):
         known = (judged >> place) & 1 > 0
