@@ -56,9 +56,10 @@ def pair_counts(records: Sequence[Record], requests: Sequence[Request], likely: 
     joined = {
         pair for pair in pairs_in(map(threads_of, requests)) if frozenset(map(group_of.get, pair)) not in unscored
     }
-    true = pairs_in(groups.values())
+    true, listed = pairs_in(groups.values()), set().union(*topics.values())
     return Counter(
         true=len(true),
+        listed=sum(pair <= listed for pair in true),
         joined=len(joined),
         right=len(joined & true),
         offered=len((joined | likely) & true),
@@ -108,6 +109,7 @@ def measure(name: str, data: Path, cache: Path | None, *, baselines: bool) -> No
                     figures["BERTopic's agreement"].append(agreement(records, "theme", known))
     true = counts["true"]
     print(f"{name}: {counts['right']} of {counts['joined']} joined pairs are right, of {true} true pairs")
+    print(f"  both listed as requests: {counts['listed'] / true:.2f}")
     print(f"  joined or among the first {counts['likely']} pairs offered: {counts['offered'] / true:.2f}")
     print(f"  in one topic: {counts['in_topic'] / true:.2f}, at a size of {counts['squares'] / counts['threads']:.1f}")
     for figure, values in figures.items():

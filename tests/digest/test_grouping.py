@@ -115,6 +115,15 @@ def test_texts_in_another_language_lose_what_they_share_for_that_alone():
     assert (english @ spanish.T).argmax(axis=1).tolist() == [0, 1, 2, 3]
 
 
+def test_an_apps_own_name_does_not_make_its_reviews_alike():
+    wishes = ["Quillotron should sync, please fix Quillotron.", "Quillotron should print, please fix Quillotron."]
+    named, unnamed = (
+        digest_of(*(thread("", f"«intent|{wish}»", project=project) for wish in wishes)).listed[0]
+        for project in ["com.quillotron.android", "other"]
+    )
+    assert unnamed.related[0].similarity > max((near.similarity for near in named.related), default=0) + 0.1
+
+
 def test_a_text_that_names_nothing_is_no_copy():
     assert len(titles("Feature request", "Feature request")) == 2
 

@@ -1,6 +1,7 @@
 """The asks of each product, ready to be compared."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from threadsift.digest.similarity.vectors import Encode, chunks
 from threadsift.digest.similarity.weights import bundled_weights
 
 _LEAST_COSINE_TO_BELONG = 0.6
+_OWN_NAME = re.compile(r"(?:.*/)?(?:[a-z]{2,3}\.)?([A-Za-z]{4,})")  # of "acme/quill", "com.quill.app" or "Quill Notes"
 
 
 class Product(NamedTuple):
@@ -27,7 +29,15 @@ def products_of(members: Sequence[Member], encode: Encode, one_product: bool) ->
     own: dict[str, dict[Member, Document]] = {}
     for name, member, document in zip(names, members, documents, strict=True):
         own.setdefault(name, {})[member] = document
-    return {name: _product(asks, encode) for name, asks in own.items()}
+    return {name: _product(asks, _deaf_to_its_name(name, asks.values(), encode)) for name, asks in own.items()}
+
+
+def _deaf_to_its_name(project: str, documents: Collection[Document], encode: Encode) -> Encode:
+    """In a review's one sentence the app's name outweighs the wish, so all that say it would seem alike."""
+    if not (found := _OWN_NAME.match(project)) or 2 * sum(d.has_title for d in documents) >= len(documents):
+        return encode
+    name = re.compile(rf"\b{found[1]}\b", re.IGNORECASE)
+    return lambda texts, languages: encode([name.sub("app", text) for text in texts], languages)
 
 
 def _product(asks: dict[Member, Document], encode: Encode) -> Product:

@@ -15,7 +15,7 @@ from threadsift.digest.similarity.pairs import Pairs, Wordings
 from threadsift.digest.similarity.terms import without_markup_noise
 
 _MOST_CHECKED = 5  # wordings on each side of a merge, so that a huge group does not take quadratic time
-_LEAST_AGREEMENT = 0.4
+_LEAST_AGREEMENT = 0.5
 
 
 class Joins:

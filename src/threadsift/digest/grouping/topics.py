@@ -11,7 +11,7 @@ _NEIGHBOURS = 10
 _LEAST_COSINE = 0.22
 _GREATEST_COST, _COST_OF_ANOTHER_THEME = 1.1, 0.14
 _USUAL_SIZE = 5.5  # of the topic that the average request is in
-_MOST_COUNTED = 3  # of a request's asks
+_MOST_COUNTED = 6  # of a request's asks
 
 
 def topics_of(vectors: Floats, asks: Places, themes: Places) -> list[list[int]]:

@@ -15,19 +15,17 @@ from threadsift.digest.asks.members import Member
 from threadsift.digest.similarity.documents import document_of, have_shared_titles
 from threadsift.digest.similarity.terms import TERM_BITS, Passage, Terms, terms_of
 from threadsift.digest.similarity.vectors import Encode, centre_of, ranges, unit
-from threadsift.model.encoders import WIDTH
 from threadsift.model.inputs import Floats
+from threadsift.model.meaning import VECTOR_BYTES
 
-_SHARES = np.array([0.75, 0.25])  # of words, and of their pairs
-# Between two posts of pure prose: to the encoder, all logs and stack traces mean the same.
-_SHARE_OF_MEANING, _MORE_FOR_A_SHORT_TEXT, _FEW_TERMS = 0.3, 0.25, 30
+_SHARES = np.array([0.65, 0.35])  # of words, and of their pairs
+_SHARE_OF_MEANING, _MORE_FOR_A_SHORT_TEXT, _FEW_TERMS = 0.25, 0.3, 30
 _CENTRING = 0.5
 _UNSEEN_ROWS = 100  # as if they stood beside the others: among three threads, a word that two share is still rare
 _WEIGHT_OF_UNSHARED = 0.5  # a typo or a variable's name says little about how far apart two threads are
 _LEAST_POSTED = 0.015
 _MOST_POSTINGS_READ = 60_000
 _ROWS_AT_ONCE = 256
-_HEAD_BYTES = 4 * (WIDTH + 1)
 
 
 class Batch(NamedTuple):
@@ -35,7 +33,6 @@ class Batch(NamedTuple):
 
     terms: Terms
     vectors: Floats
-    prose: Floats
 
 
 def batches_of(members: Sequence[Member], encode: Encode, *, by_title: bool = False) -> Iterator[Batch]:
@@ -46,21 +43,20 @@ def batches_of(members: Sequence[Member], encode: Encode, *, by_title: bool = Fa
 
 
 def _packed_rows(encode: Encode, by_title: bool, members: Sequence[tuple[Member, bool]]) -> Iterator[bytes]:
-    """For each: its vector, its share of prose, and its terms, each with its weight. All take four bytes."""
+    """For each: its vector and its terms, each with its weight. All take four bytes."""
     documents, passages = list(starmap(document_of, members)), [Passage.of(member) for member, _ in members]
     texts = [document.subject if by_title else document.opening for document in documents]
     vectors = encode(texts, [document.language for document in documents]) * np.array(list(map(bool, texts)))[:, None]
-    heads = np.column_stack([vectors, np.sqrt([passage.share_of_prose for passage in passages], dtype=np.float32)])
     rows, terms, weights = terms_of(passages)
     weighted = np.split(np.column_stack([terms, weights.view(np.int32)]), rows.searchsorted(range(1, len(members))))
-    return (head.tobytes() + own.tobytes() for head, own in zip(heads, weighted, strict=True))
+    return (vector.tobytes() + own.tobytes() for vector, own in zip(vectors, weighted, strict=True))
 
 
 def _batch(packed: Sequence[bytes]) -> Batch:
-    heads = np.frombuffer(b"".join(row[:_HEAD_BYTES] for row in packed), np.float32).reshape(len(packed), -1)
-    terms, weights = np.frombuffer(b"".join(row[_HEAD_BYTES:] for row in packed), np.int32).reshape(-1, 2).T
-    rows = np.arange(len(packed), dtype=np.int32).repeat([(len(row) - _HEAD_BYTES) // 8 for row in packed])
-    return Batch(Terms(rows, terms, weights.view(np.float32)), heads[:, :-1], heads[:, -1])
+    vectors = np.frombuffer(b"".join(row[:VECTOR_BYTES] for row in packed), np.float32).reshape(len(packed), -1)
+    terms, weights = np.frombuffer(b"".join(row[VECTOR_BYTES:] for row in packed), np.int32).reshape(-1, 2).T
+    rows = np.arange(len(packed), dtype=np.int32).repeat([(len(row) - VECTOR_BYTES) // 8 for row in packed])
+    return Batch(Terms(rows, terms, weights.view(np.float32)), vectors)
 
 
 class Scores(NamedTuple):
@@ -80,7 +76,6 @@ class Index(NamedTuple):
     weights: NDArray[np.float16]
     vectors: Floats
     centre: Floats
-    prose: Floats
 
     @classmethod
     def of(cls, given: Iterable[Batch]) -> Self:
@@ -89,30 +84,28 @@ class Index(NamedTuple):
         for batch in given:
             np.add.at(spread, batch.terms.terms, 1)
             batches.append(batch)
-        vectors, prose = np.concatenate([b.vectors for b in batches]), np.concatenate([b.prose for b in batches])
+        vectors = np.concatenate([batch.vectors for batch in batches])
         counts, centre = spread.clip(max=np.iinfo(np.uint16).max).astype(np.uint16), _CENTRING * centre_of(vectors)
 
         # A posting is one number, its term and row and weight, so that sorting them needs no second array.
-        postings, start = [], len(prose)
+        postings, start = [], len(vectors)
         while batches:
-            start -= len((batch := batches.pop()).prose)
-            rows, terms, weights = _weighted(batch.terms, counts, len(prose))
+            start -= len((batch := batches.pop()).vectors)
+            rows, terms, weights = _weighted(batch.terms, counts, len(vectors))
             packed = terms.astype(np.int64) << 40 | (rows + np.int64(start)) << 16 | np.float16(weights).view(np.uint16)
             postings.append(packed[weights >= _LEAST_POSTED])
         packed = np.concatenate(postings)
         del postings
         packed.sort()
         terms, rows = (packed >> 40).astype(np.int32), (packed >> 16 & 0xFFFFFF).astype(np.int32)
-        return cls(
-            counts, terms, rows, packed.astype(np.uint16).view(np.float16), _centred(vectors, centre), centre, prose
-        )
+        return cls(counts, terms, rows, packed.astype(np.uint16).view(np.float16), _centred(vectors, centre), centre)
 
     def scores(self, batch: Batch) -> Iterator[Scores]:
         """For each member of the batch."""
-        rows, terms, weights = _weighted(batch.terms, self.spread, len(self.prose))
+        rows, terms, weights = _weighted(batch.terms, self.spread, len(self.vectors))
         starts = self.terms.searchsorted(terms)
         lengths = self.terms.searchsorted(terms, "right") - starts
-        ends = rows.searchsorted(np.arange(len(batch.prose) + 1))
+        ends = rows.searchsorted(np.arange(len(batch.vectors) + 1))
         for row, by_meaning in enumerate((_centred(batch.vectors, self.centre) @ self.vectors.T).clip(min=0)):
             own = np.arange(ends[row], ends[row + 1])
             shortness = math.exp(-len(own) / _FEW_TERMS)
@@ -120,8 +113,8 @@ class Index(NamedTuple):
             own = own[: lengths[own].cumsum().searchsorted(_MOST_POSTINGS_READ) + 1]
             postings = ranges(starts[own], lengths[own])
             products = self.weights[postings] * np.repeat(weights[own], lengths[own])
-            by_words = np.bincount(self.rows[postings], products, minlength=len(self.prose)).astype(np.float32)
-            share = (_SHARE_OF_MEANING + _MORE_FOR_A_SHORT_TEXT * shortness) * batch.prose[row] * self.prose
+            by_words = np.bincount(self.rows[postings], products, minlength=len(self.vectors)).astype(np.float32)
+            share = _SHARE_OF_MEANING + _MORE_FOR_A_SHORT_TEXT * shortness
             yield Scores(((1 - share) * by_words + share * by_meaning).clip(max=1), by_words, by_meaning)
 
 

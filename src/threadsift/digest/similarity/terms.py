@@ -53,10 +53,6 @@ class Passage(NamedTuple):
             "\n".join(filter(_ERROR.search, pasted))[:_LONGEST_ERRORS],
         )
 
-    @property
-    def share_of_prose(self) -> float:
-        return sum(map(len, self[:3])) / (sum(map(len, self)) or 1)
-
 
 class Terms(NamedTuple):
     """Of some passages, by row and then by term."""
