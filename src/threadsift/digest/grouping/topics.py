@@ -8,8 +8,8 @@ from threadsift.digest.similarity.vectors import Places, nearest
 from threadsift.model.inputs import Floats
 
 _NEIGHBOURS = 10
-_LEAST_COSINE = 0.22
-_GREATEST_COST, _COST_OF_ANOTHER_THEME = 1.1, 0.14
+_LEAST_COSINE = 0.18
+_GREATEST_COST, _COST_OF_ANOTHER_THEME = 1.2, 0.14
 _USUAL_SIZE = 5.5  # of the topic that the average request is in
 _MOST_COUNTED = 6  # of a request's asks
 
@@ -37,7 +37,7 @@ def topics_of(vectors: Floats, asks: Places, themes: Places) -> list[list[int]]:
         cost, one, other = heapq.heappop(queue)
         if cost > _GREATEST_COST:
             break
-        if one not in topics or other not in topics:
+        if one not in topics or other not in topics or 2 * sizes[one] * sizes[other] > room:
             continue
         room -= 2 * sizes[one] * sizes[other]
         sizes.append(sizes[one] + sizes[other])
