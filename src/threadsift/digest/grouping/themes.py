@@ -88,7 +88,7 @@ def areas_of(wordings: Wordings, space: Space, labels: Labels, product_name: str
     labelled = {
         area: label
         for label, (area, _) in bonuses.items()
-        if sum(label in labels[row] for row in np.flatnonzero(homes == area))
+        if sum(label in labels[row] for row in np.flatnonzero(homes == area).tolist())
         >= _LEAST_SHARE_TO_NAME * (homes == area).sum()
     }
     return Areas(theme_names(homes, len(parts), labelled, words, wordings), fits, bonuses)
