@@ -16,9 +16,11 @@ import torch
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from torch.nn import functional
+from wordfreq import top_n_list
 
 from benchmarks.analyzed import analyzed, parser_for
 from recipes.datasets.labelled import Record
+from recipes.examples import LANGUAGES
 from recipes.pair_samples import in_many_languages, samples, twins
 from recipes.pair_variations import Sample
 from threadsift import Analyzer
@@ -44,6 +46,7 @@ WEIGHTS: dict[str, float] = {
 }
 WEIGHTS |= {"plain": 0.6, "languages": 0.35}  # the largest sets by far
 _BATCH = 256
+_COMMONEST_WORDS, _RARER_WORDS = 200, range(800, 8000, 7)  # by rank
 
 
 class Case(NamedTuple):
@@ -112,6 +115,15 @@ def fit_words(data: Path, encode: Encode) -> Network:
     weights = np.array([seen[word] for word in known]) ** 0.7
     vectors = encode(*zip(*known, strict=True))
     return _fit(vectors, (1.5 * lifts - 0.5).clip(0, 1), weights, np.zeros(vectors.shape[1]), 96, 1, 20, 0.1)
+
+
+def fit_uncommon(encode: Encode) -> Network:
+    """Other languages have too few twins to show which words are only grammar, so their frequencies stand in."""
+    ranks = [*range(_COMMONEST_WORDS), *_RARER_WORDS]
+    ranked = {code: top_n_list(code, _RARER_WORDS.stop) for code in LANGUAGES if code != "en"}
+    vectors = encode(*zip(*((own[rank], code) for code, own in ranked.items() for rank in ranks), strict=True))
+    is_rare = np.tile(np.array(ranks) >= _COMMONEST_WORDS, len(ranked))
+    return _fit(vectors, is_rare, np.where(is_rare, 1.0, 4.0), np.zeros(vectors.shape[1]), 64, 1, 30, 0.1)
 
 
 def table_of(given: Iterable[Case]) -> Table:
@@ -220,7 +232,7 @@ def main() -> None:
     analyzer, encode = Analyzer(), remembering(accent := fit_accent())
     given = samples(options.data, lambda name, threads: analyzed(name, threads, analyzer, options.cache))
     words = fit_words(options.data, encode)
-    weights = Weights(words, words, words, accent, LEAST_SAME, LEAST_LIKELY)  # the judges are fitted below
+    weights = Weights(words, fit_uncommon(encode), words, words, accent, LEAST_SAME, LEAST_LIKELY)  # judges follow
     cases = list(cases_of(given, encode, weights))
     table = table_of(cases)
     fit_pairs(table, weights).save()

@@ -10,6 +10,7 @@ from threadsift import Kind
 from threadsift.digest import Address, Decisions, make_digest
 from threadsift.digest.grouping import space
 from threadsift.digest.similarity import vectors
+from threadsift.digest.similarity.weights import bundled_weights
 from threadsift.model.meaning import meanings_of
 
 
@@ -97,6 +98,17 @@ def test_one_wish_in_three_languages_is_one_topic_and_themes_are_named_in_the_ma
     found = {member.title: request for request in digest.listed for member in request.members}
     assert len({found[title].topic or found[title] for title in wishes.values()}) == 1
     assert (found[wishes["ja"]].theme, found[other.title].theme) == ("Alerts", "Invoices")
+
+
+@pytest.mark.parametrize(
+    ("code", "empty", "telling"),
+    [("de", "der eine ist auch", "Rechnung Wecker"), ("es", "el que por también", "factura alarma")],
+)
+def test_grammar_words_of_other_languages_cannot_name_a_theme(code, empty, telling):
+    def weights(text):
+        return bundled_weights().uncommon(vectors.encoder(1)(words := text.lower().split(), [code] * len(words)))
+
+    assert weights(empty).max() < 0.5 < weights(telling).min()
 
 
 def test_texts_in_another_language_lose_what_they_share_for_that_alone():

@@ -11,7 +11,7 @@ from threadsift.core.records import to_record
 from threadsift.evaluation.comparison import Verdict, compare, unchanged
 from threadsift.model.manifest import BUNDLED_FOLDER, ENCODER_FILE
 from threadsift.training.data.holdout import hold_back_newest
-from threadsift.training.export.saving import safe_threshold
+from threadsift.training.export.saving import matching_threshold, safe_threshold
 
 # This team counts slowness as something to improve, and a missing translation as a fault.
 POSTS = {
@@ -55,7 +55,8 @@ def test_it_learns_a_trackers_kinds_and_keeps_what_the_tracker_lacks(adapt, call
 
     adapted = Analyzer(tmp_path / "model")
     assert adapted.model_id != analyzer.model_id
-    assert (adapted.labels, adapted.thresholds) == (analyzer.labels, analyzer.thresholds)
+    assert adapted.labels == analyzer.labels
+    assert {name for name, _ in adapted.thresholds.items() ^ analyzer.thresholds.items()} <= {"confident_request"}
     question = Thread(id="q", title="How do I print a note?", body="I am new here. Where can I find that?")
     assert next(adapted.analyze([question])).kind == Kind.QUESTION
     kept = unchanged(list(analyzer.analyze(read(demo))), list(adapted.analyze(read(demo))))
@@ -185,3 +186,10 @@ def test_the_threshold_rises_only_where_the_held_back_threads_show_it_too_low():
     assert safe_threshold(0.9, scores, [False, False, True, True, True, True]) == 0.9
     assert safe_threshold(0.9, scores, [False, False, False, False, True, True]) == 0.921
     assert safe_threshold(0.9, [1.0] * 4, [False] * 4) == 1.0
+
+
+def test_softer_scores_let_as_many_threads_through_as_before():
+    assert matching_threshold(0.9, [0.95, 0.92, 0.5], [0.8, 0.75, 0.6]) == 0.75
+    assert matching_threshold(0.9, [0.95, 0.92, 0.5], [0.99, 0.98, 0.6]) == 0.9
+    assert matching_threshold(0.9, [0.5, 0.5], [0.8, 0.75]) == 0.9
+    assert matching_threshold(0.9, [0.95, 0.95], [0.8, 0.2]) == 0.7

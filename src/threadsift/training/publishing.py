@@ -50,9 +50,10 @@ def _write_adapted(
 ) -> None:
     with _replacing(folder) as staging:
         save_adapted(data, network, recipe, staging)
-    usual, raised = (analyzer.thresholds["confident_request"] for analyzer in (Analyzer(), Analyzer(folder)))
-    if raised != usual:
-        say(f"Raised confident_request from {usual} to {raised}: too many threads above it were no requests.")
+    usual, own = (analyzer.thresholds["confident_request"] for analyzer in (Analyzer(), Analyzer(folder)))
+    if own != usual:
+        why = "too many threads above it were no requests" if own > usual else "the new scores are softer"
+        say(f"Moved confident_request from {usual} to {own}: {why}.")
 
 
 def _write_new(data: TrainingSet, network: Network, recipe: Recipe, folder: Path, say: Callable[[str], None]) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from threadsift.digest.similarity.pairs import Wordings
 from threadsift.digest.similarity.vectors import Places, unit
 from threadsift.digest.similarity.words import HAN, HIRAGANA, SPACED_WORD, UNSPACED, singular, words_of
+from threadsift.model.language import ENGLISH
 
 _LEAST_TELLING, _LEAST_TELLING_BESIDE = 0.1, 0.3
 _ASKS_FOR_EACH_USE, _MOST_USES_NEEDED = 60, 3
@@ -38,7 +39,10 @@ def naming_words(wordings: Wordings, product_name: str) -> list[Word]:
     """The telling words of the subjects in the main language, the commonest first. A plural counts as its singular."""
     texts = [text for text, _ in wordings.vocabulary]
     rows = [row for row, document in enumerate(wordings.documents) if document.language == wordings.language]
-    is_telling = wordings.is_in[rows, 0] & (wordings.word_weights[wordings.words[rows]] >= _LEAST_TELLING)
+    can_name = wordings.word_weights >= _LEAST_TELLING
+    if wordings.language not in (ENGLISH, None):
+        can_name &= wordings.weights.uncommon(wordings.word_vectors) >= 0.5
+    is_telling = wordings.is_in[rows, 0] & can_name[wordings.words[rows]]
     uses: defaultdict[str, dict[int, int]] = defaultdict(dict)
     for place, number in zip(
         np.nonzero(is_telling)[0].tolist(), wordings.words[rows][is_telling].tolist(), strict=True

@@ -14,6 +14,7 @@ from threadsift.digest.similarity.vectors import Encode, Places, centre_of, chun
 from threadsift.digest.similarity.weights import Weights
 from threadsift.digest.similarity.words import words_of
 from threadsift.model.inputs import Floats
+from threadsift.model.language import ENGLISH
 
 NEIGHBOURS = 12
 _LEAST_COSINE = 0.25
@@ -50,7 +51,7 @@ class Wordings:
     def __init__(self, documents: Sequence[Document], encode: Encode, weights: Weights, among: int = 0) -> None:
         """`among` is the size of a larger set, of which these are the nearest to the first."""
         self.documents, self.weights, self._size = documents, weights, max(among, len(documents))
-        self.language = Counter(document.language for document in documents).most_common(1)[0][0]
+        self.language = _main_language(documents)
         texts = [text for document in documents for text in document[:3]]
         languages = [document.language for document in documents for _ in range(3)]
         self.views = encode(texts, languages).reshape(len(documents), 3, -1)
@@ -199,3 +200,9 @@ class Wordings:
         is_crossed = np.triu(is_found[:, :, None] & is_found[:, None], 1) & (there[:, :, None] > there[:, None])
         swapped: Floats = (is_crossed.any(axis=1) & is_crossed.any(axis=2)).any(axis=1).astype(np.float32)
         return swapped
+
+
+def _main_language(documents: Sequence[Document]) -> str | None:
+    """The commonest, and of several, English."""
+    counts = Counter(document.language for document in documents)
+    return max(counts, key=lambda code: (counts[code], code == ENGLISH))

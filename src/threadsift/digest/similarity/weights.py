@@ -10,7 +10,7 @@ from threadsift.model.inputs import Floats
 from threadsift.model.manifest import BUNDLED_FOLDER
 
 WEIGHTS_FILE = BUNDLED_FOLDER / "pairs.npz"
-_NETWORKS = "word", "pair", "tracker"
+_NETWORKS = "word", "uncommon", "pair", "tracker"
 
 
 class Network(NamedTuple):
@@ -30,6 +30,7 @@ class Network(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Weights:
     word: Network  # from a word's meaning, the chance that another wording of the ask has the word too
+    uncommon: Network  # outside English, where `word` is rough: the chance that it is none of the commonest words
     pair: Network  # from a pair's signals, the chance that it is one request
     tracker: Network  # the same from a few of them, for the titled threads of a large product
     accent: Floats  # what the multilingual encoder's vectors have, on average, beyond the English one's
@@ -44,5 +45,6 @@ class Weights:
 @cache
 def bundled_weights() -> Weights:
     with np.load(WEIGHTS_FILE) as stored:
-        word, pair, tracker = (Network(*(stored[f"{own}_{layer}"] for layer in Network._fields)) for own in _NETWORKS)
-        return Weights(word, pair, tracker, stored["accent"], *stored["least"].tolist())
+        networks = {own: Network(*(stored[f"{own}_{layer}"] for layer in Network._fields)) for own in _NETWORKS}
+        same, likely = stored["least"].tolist()
+        return Weights(**networks, accent=stored["accent"], least_same=same, least_likely=likely)

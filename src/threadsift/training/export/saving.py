@@ -1,5 +1,6 @@
 """Writes the model folder for a training set: decides its threshold, and whether int8 will do."""
 
+import math
 import random
 from collections.abc import Sequence
 from functools import partial
@@ -13,6 +14,7 @@ from threadsift.model.manifest import BUNDLED_FOLDER, ENCODER_FILE, Manifest
 from threadsift.training.export.folder import agreement, export, reader_to_onnx, write_folder
 from threadsift.training.fit import validation
 from threadsift.training.network.multitask import Network, sentences_of
+from threadsift.training.network.restoring import load_reader
 from threadsift.training.recipes import Recipe
 from threadsift.training.training_set import TrainingSet
 
@@ -23,6 +25,7 @@ _CALIBRATION_SENTENCES = 200
 _CALIBRATION_TOKENS = 64
 _THREADS_TO_AGREE_ON = 200
 _LEAST_AGREEMENT = 0.97
+_LOWEST_THRESHOLD = 0.7
 _MOST_FALSE_REQUESTS = 0.08
 
 
@@ -67,10 +70,13 @@ def save_adapted(training_set: TrainingSet, network: Network, recipe: Recipe, fo
     thresholds = {"confident_request": bundled.thresholds["confident_request"]}
     judged = [example for example in training_set.held_back if example.kind and opening_length(example.units)]
     if judged and training_set.labels(recipe)["kind"]:
-        logits = validation.predict(network, training_set.trainer.instances(judged)).kind
-        scores = logits.softmax(dim=1)[:, list(Kind).index(Kind.FEATURE)].tolist()
-        requests = [example.kind == Kind.FEATURE for example in judged]
-        thresholds["confident_request"] = safe_threshold(thresholds["confident_request"], scores, requests)
+        instances, feature = training_set.trainer.instances(judged), list(Kind).index(Kind.FEATURE)
+        before, after = (
+            validation.predict(one, instances).kind.softmax(dim=1)[:, feature].tolist()
+            for one in (Network(network.encoder, load_reader()), network)
+        )
+        usual = matching_threshold(thresholds["confident_request"], before, after)
+        thresholds["confident_request"] = safe_threshold(usual, after, [e.kind == Kind.FEATURE for e in judged])
     write_folder(
         folder,
         (BUNDLED_FOLDER / ENCODER_FILE).read_bytes(),
@@ -81,6 +87,12 @@ def save_adapted(training_set: TrainingSet, network: Network, recipe: Recipe, fo
         thresholds=thresholds,
         languages=[ENGLISH],  # the others are the bundled multilingual encoder's, for as long as it matches this one
     )
+
+
+def matching_threshold(usual: float, before: Sequence[float], after: Sequence[float]) -> float:
+    """Softened scores may never reach the usual one. This lets as many threads through as that did before."""
+    passed = sorted(after, reverse=True)[: sum(score >= usual for score in before)]
+    return max(_LOWEST_THRESHOLD, min([usual, *(math.floor(score * 1000) / 1000 for score in passed)]))
 
 
 def safe_threshold(usual: float, scores: Sequence[float], is_request: Sequence[bool]) -> float:
