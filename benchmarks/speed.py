@@ -7,18 +7,19 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import threadsift
 from benchmarks.analyzed import parser_for
 from benchmarks.browser import chromium, show
-from benchmarks.grouping_scale import one_project
 from benchmarks.speed_bench import Bench, ToolCall
+from recipes.datasets.labelled import read_records
 from tests.standins import WritableGitHub
 from threadsift import Post, Thread, read
+from threadsift.core.records import from_record
 from threadsift.model.cores import default_jobs
 from threadsift.reports.formats import FORMATS
 
@@ -110,13 +111,25 @@ def tracker(data: Path, folder: Path) -> None:
 def sentences(data: Path, folder: Path) -> None:
     bench, source = Bench(folder), data / "corpus" / "issues-test.jsonl.gz"
     report("`analyze` of one issue", bench.median([["analyze", "--no-cache", bench.file(islice(read(source), 1))]] * 3))
-    seconds = bench.command("analyze", bench.file(read(source))).seconds
+    english = (
+        from_record(record) for record in read_records(data, "corpus/issues-test") if not record.get("non_latin")
+    )
+    seconds = bench.command("analyze", bench.file(english)).seconds
     with bench.output.open() as lines:
         texts = [sentence["text"] for line in lines for sentence in json.loads(line)["sentences"]]
     bench.peer("roberta", random.Random(0).sample(texts, SENTENCES_FOR_ROBERTA))
     ours, theirs = len(texts) / seconds, float(bench.output.read_text())
     against = f"{ours:,.0f} a second: {ours / theirs:.1f} times roberta-base's {theirs:.1f}"
     report(f"**`analyze` of {len(texts):,} sentences**", seconds, against, 80)
+
+
+def one_project(data: Path) -> Iterator[Thread]:
+    """No project is that large. The corpus is pooled into one, and reused with a new word until there is enough."""
+    for lap in count():
+        for place, record in enumerate(read_records(data, "corpus/issues-train")):
+            thread = replace(from_record(record), id=f"{lap}-{place}", project="pooled", url=None)
+            again = f" again{lap}" if lap else ""
+            yield replace(thread, title=(thread.title or "") + again, body=(thread.body or "") + again)
 
 
 def scale(data: Path, folder: Path) -> None:

@@ -1,5 +1,4 @@
 import json
-import re
 import signal
 import subprocess
 import sys
@@ -12,13 +11,12 @@ from threadsift.model.manifest import BUNDLED_FOLDER
 REQUEST = {"id": "1", "title": "PDF export", "body": "It would be great if notes could be exported as PDF."}
 
 
-def test_the_readme_shows_the_demos_real_output(run, demo):
-    digest = run("digest", demo)
-    assert digest.stdout.startswith("5 requests and 1 buried request in 11 threads")
-    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
-    # A similarity's last digit can differ between processors.
-    shown, documented = (re.sub(r"(?<=\[0\.\d)\d\]", "]", text) for text in (digest.stdout, readme))
-    assert shown in documented
+def test_the_readme_shows_the_demos_real_output(run):
+    root = Path(__file__).parents[2]
+    digest = run("digest", root / "examples" / "made-up-issues.jsonl")
+    documented = (root / "README.md").read_text(encoding="utf-8").split("```")[-2].strip()
+    assert "Most wanted" in documented
+    assert digest.stdout.startswith(documented)
     assert max(map(len, digest.stdout.splitlines())) <= 80
 
 

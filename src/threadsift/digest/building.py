@@ -20,7 +20,9 @@ from threadsift.digest.results import Digest, Request
 from threadsift.digest.similarity.search import Searcher
 from threadsift.digest.similarity.vectors import encoder
 from threadsift.digest.trends import trends_of
+from threadsift.model.language import unload_identifier
 
+_MANY_THREADS = 10_000  # from here on, memory matters more than a second
 _SETTLED = Outcome.DELIVERED, Outcome.EXISTS
 _FACTS: dict[str, Callable[[Thread], object]] = {
     "state": lambda thread: thread.is_closed,
@@ -44,6 +46,8 @@ def make_digest(
     obeying = Obeying(marks)
     entries, repeats = entries_of(analyses)
     entries = obeying.entries(entries)
+    if len(entries) > _MANY_THREADS:
+        unload_identifier()
 
     abstained: dict[str, list[Entry]] = {}
     judged = []

@@ -1,7 +1,9 @@
 """A thread as the digest holds it: whole, but with only those scores of each sentence that it uses."""
 
 import sys
+import weakref
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -19,6 +21,8 @@ from threadsift.digest.thresholds import Thresholds, bundled_thresholds
 from threadsift.model.findings import SentenceTable
 from threadsift.text.templates import without_prefix
 
+_MOST_WITH_LINES = 4000
+_with_lines: "deque[weakref.ref[Entry]]" = deque()
 _PLACES = {name: place for place, name in enumerate(CardLine)}
 # By task, the labels that stand for each line: for a person's edits, and for a sentence with no card scores.
 _STANDS_FOR: dict[str, dict[CardLine, tuple[str, ...]]] = {
@@ -65,7 +69,7 @@ class Line(NamedTuple):
 class Entry:
     """An entry equals only itself, so it can be a key. Its thread's id cannot: projects and sources share ids.
 
-    Lines are made when they are first asked for, and those of most comments never are.
+    Lines are made when they are asked for, and only the latest few thousand entries keep theirs.
     """
 
     thread: Analysis  # with no `sentences`, and the kind that the digest takes it for
@@ -87,6 +91,7 @@ class Entry:
     @cached_property
     def opening_lines(self) -> tuple[Line, ...]:
         """Of the title and the body."""
+        _keep_lines_of(self)
         if isinstance(rows := self._rows, SentenceTable):
             lines = _lines_in(rows, range(rows.findings.opening_length))
         else:
@@ -165,6 +170,14 @@ class Entry:
         if part in OPENING_PARTS:
             return [line for line in self.opening_lines if line.part == part and not line.is_template]
         return list(self.lines[self.place(part, 0) : self.place(part, sys.maxsize)])
+
+
+def _keep_lines_of(entry: Entry) -> None:
+    """Lines take several times the memory of their table."""
+    _with_lines.append(weakref.ref(entry))
+    if len(_with_lines) > _MOST_WITH_LINES and (oldest := _with_lines.popleft()()):
+        for name in "lines", "opening_lines":
+            vars(oldest).pop(name, None)
 
 
 def _with_final_kind(thread: Analysis, thresholds: Thresholds) -> Analysis:

@@ -91,11 +91,14 @@ class Names:
         return target._replace(ask=None).address().casefold() in self._by_name
 
     def theme(self, name: str) -> str:
-        if found := next((own for own in self.themes if own.casefold() == name.casefold()), None):
-            return found
+        """By its whole name, or by a part, as "export" for "Export, Phone"."""
+        whole = [own for own in self.themes if own.casefold() == name.casefold()]
+        found = whole or [own for own in self.themes if name.casefold() in own.casefold().split(", ")]
+        if whole or len(found) == 1:
+            return found[0]
         if not self.threads:
             raise ThreadsiftError(f'Which project\'s theme "{name}"? Run a digest here first.')
-        raise ThreadsiftError(f'There is no theme "{name}". The themes are: {", ".join(self.themes) or "none"}.')
+        raise ThreadsiftError(f'There is no theme "{name}". The themes are: {"; ".join(self.themes) or "none"}.')
 
     @cached_property
     def _by_name(self) -> dict[str, set[Target]]:

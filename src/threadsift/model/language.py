@@ -155,6 +155,11 @@ def _words_in_other_scripts(text: str) -> float:
     return wide / 1.5 + (len(_OTHER_LETTER.findall(text)) - wide) / 5
 
 
+def unload_identifier() -> None:
+    """It takes 100 MB, and loads again when it is needed."""
+    _identifier.cache_clear()
+
+
 @cache
 def _identifier() -> Any:
     # Loading takes most of a second, and most threads never need it.

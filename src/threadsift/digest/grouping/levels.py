@@ -47,6 +47,8 @@ def levels_of(
     members = sorted(asks, key=lambda member: (_is_stated(member, stated), precedence(member), order[member.entry]))
     products = products_of(members, encode, one_product)
     joins = joined(members, products.values(), stated, decisions)
+    for product in products.values():
+        del product.wordings.views  # its largest table, which only judging needs
 
     own_members: dict[int, list[Member]] = defaultdict(list)
     for member in members:

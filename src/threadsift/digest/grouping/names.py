@@ -10,11 +10,14 @@ import numpy as np
 from threadsift.digest.similarity.pairs import Wordings
 from threadsift.digest.similarity.vectors import Places, unit
 from threadsift.digest.similarity.words import HAN, HIRAGANA, SPACED_WORD, UNSPACED, singular, words_of
+from threadsift.model.inputs import Floats
 from threadsift.model.language import ENGLISH
 
 _LEAST_TELLING, _LEAST_TELLING_BESIDE = 0.1, 0.3
 _ASKS_FOR_EACH_USE, _MOST_USES_NEEDED = 60, 3
 _LEAST_NEARNESS = 0.05
+_SHARED_START = 5  # letters, as in "Optimise" and "Optimize"
+_LEAST_SHARE_ALONE = 0.3  # of a theme's asks, which have the word that names it
 _MOST_ADDED, _LEAST_SHARE_BESIDE = 2, 0.5
 _LEAST_SHARE_IN_CAPITALS = 0.2
 _LEANING_TO_PLURALS = 4.5  # an area is "Rooms", though most of its asks say "room"
@@ -59,23 +62,39 @@ def naming_words(wordings: Wordings, product_name: str) -> list[Word]:
 def theme_names(
     homes: Places, count: int, labelled: Mapping[int, str], words: Sequence[Word], wordings: Wordings
 ) -> list[str]:
-    """Its label, or else a word near it that most of its asks and few others have. `homes` has each ask's theme."""
-    names, sizes = dict(labelled), np.bincount(homes, minlength=count)
-    centres = unit(np.eye(count, dtype=np.float32)[homes].T @ wordings.vectors)
-    merits = (centres @ wordings.word_vectors[[word.number for word in words]].T).clip(min=_LEAST_NEARNESS)
-    for n, word in enumerate(words):
-        uses = np.bincount(homes[word.rows], minlength=count)
-        merits[:, n] *= uses / (len(word.rows) + sizes) * wordings.word_weights[word.number] ** 0.5
-    merits[list(names)] = 0
-    while merits.any():
-        theme, n = divmod(int(merits.round(6).argmax()), len(words))
-        merits[:, n] = 0
-        if (name := _name_around(words[n], wordings)) not in names.values():
-            names[theme], merits[theme] = name, 0
+    """Its label, or else a word near it that most of its asks and few others have. `homes` has each ask's theme.
+
+    Where few of its asks have that word, a second one stands for the rest.
+    """
+    names, is_unnamed = dict(labelled), ~np.isin(homes, list(labelled))
+    taken = set(names.values())
+    for fewest_uses in 1, 2:
+        merits = _merits(np.where(is_unnamed, homes, count), count, words, wordings, fewest_uses)
+        while merits.any():
+            theme, n = divmod(int(merits.round(6).argmax()), len(words))
+            merits[:, n] = 0
+            name = _name_around(words[n], wordings)
+            if name not in taken and name[:_SHARED_START] != names.get(theme, "")[:_SHARED_START]:
+                taken.add(name)
+                names[theme], merits[theme] = f"{names[theme]}, {name}" if theme in names else name, 0
+                is_own, has_word = homes == theme, np.isin(np.arange(len(homes)), words[n].rows)
+                is_unnamed[is_own & (has_word | (has_word[is_own].mean() >= _LEAST_SHARE_ALONE))] = False
     for theme in set(range(count)) - names.keys():
         rows = np.flatnonzero(homes == theme).tolist()
         names[theme] = topic_name([wordings.documents[row].subject for row in rows], rows, wordings)
     return [names[theme] for theme in range(count)]
+
+
+def _merits(homes: Places, count: int, words: Sequence[Word], wordings: Wordings, fewest_uses: int) -> Floats:
+    """Of each word as each theme's name. An ask whose home is `count` needs none."""
+    members = np.eye(count + 1, dtype=np.float32)[homes, :count]
+    centres, sizes = unit(members.T @ wordings.vectors), members.sum(axis=0)
+    merits: Floats = (centres @ wordings.word_vectors[[word.number for word in words]].T).clip(min=_LEAST_NEARNESS)
+    for n, word in enumerate(words):
+        uses = members[word.rows].sum(axis=0)
+        uses[uses < fewest_uses] = 0
+        merits[:, n] *= uses / (len(word.rows) + sizes) * wordings.word_weights[word.number] ** 0.5
+    return merits
 
 
 def _name_around(word: Word, wordings: Wordings) -> str:

@@ -15,7 +15,7 @@ from threadsift.digest.grouping.space import space_of
 from threadsift.digest.grouping.themes import Areas, area_labels, areas_of, fits_to
 from threadsift.digest.grouping.topics import topics_of
 from threadsift.digest.similarity.documents import short_texts_of
-from threadsift.digest.similarity.vectors import Encode, centre_of, unit
+from threadsift.digest.similarity.vectors import Encode, centre_of, chunks, unit
 from threadsift.digest.similarity.words import stem, words_of
 from threadsift.model.inputs import Floats
 
@@ -52,7 +52,9 @@ def placed(
         areas = areas_of(product.wordings, space, _labels_by_row(product), project)
         fits = _sums(areas.fits, rows) if areas else np.zeros((len(rows), 1), np.float32)
         leads, asks = list(rows), np.array(list(map(len, rows.values())))
-        near = topics_of(unit(_sums(space.closer_to_meaning(product.wordings), rows)), asks, fits.argmax(axis=1))
+        vectors = space.closer_to_meaning(product.wordings)
+        del space
+        near = topics_of(vectors := unit(_sums(vectors, rows)), asks, fits.argmax(axis=1))
         topics += [(product, [leads[n] for n in topic]) for topic in near]
         if not areas:
             continue
@@ -83,7 +85,8 @@ def placed(
 
 
 def _sums(table: Floats, rows: Mapping[Member, list[int]]) -> Floats:
-    return np.stack([table[own].sum(axis=0) for own in rows.values()])
+    sums = (table[own].sum(axis=0) for own in rows.values())
+    return np.fromiter(sums, (np.float32, table.shape[1]), len(rows))
 
 
 def _labels_by_row(product: Product) -> list[set[str]]:
@@ -113,9 +116,12 @@ def _bug_areas(
     homes = np.eye(len(areas.names), dtype=np.float32)[areas.fits.argmax(axis=1)]
     centres, vectors = unit(homes.T @ product.wordings.vectors), bug_vectors(bugs, encode)
     named = {stem(word): (area, _BONUS_FOR_A_NAME) for area in used for word in words_of(areas.names[area])}
-    labels = [area_labels(bug) | set(map(stem, words_of(bug.title))) for bug in bugs]
-    fits = fits_to(centres, named | areas.bonuses, unit(vectors - centre_of(vectors)), labels)
-    yield from zip(bugs, (used[n] for n in fits[:, used].argmax(axis=1)), strict=True)
+    vectors -= centre_of(vectors)
+    for rows in chunks(np.arange(len(bugs))):
+        own = [bugs[row] for row in rows]
+        labels = [area_labels(bug) | set(map(stem, words_of(bug.title))) for bug in own]
+        fits = fits_to(centres, named | areas.bonuses, unit(vectors[rows]), labels)
+        yield from zip(own, (used[n] for n in fits[:, used].argmax(axis=1)), strict=True)
 
 
 def _decided(

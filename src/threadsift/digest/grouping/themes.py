@@ -138,14 +138,14 @@ def _coherence(vectors: Floats) -> float:
 
 
 def _covering(fits: Floats, merits: Floats, count: int) -> list[int]:
-    """One after another, the seeds that bring the asks nearest to a chosen one."""
+    """One after another, the seeds that bring the asks nearest to a chosen one. It uses `fits` up."""
     chosen: list[int] = []
-    gains = fits - _LEAST_GAIN
+    gains = np.subtract(fits, _LEAST_GAIN, out=fits)
     gains.clip(min=0, out=gains)
     while len(chosen) < count and (totals := gains.sum(axis=0) * merits).any():
         chosen.append(best := int(totals.argmax()))
-        gained = np.flatnonzero(gains[:, best])
-        gains[gained] = (gains[gained] - gains[gained, best, None]).clip(min=0)
+        for gained in chunks(np.flatnonzero(gains[:, best])):
+            gains[gained] = (gains[gained] - gains[gained, best, None]).clip(min=0)
     return chosen
 
 

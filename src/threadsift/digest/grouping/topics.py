@@ -30,7 +30,8 @@ def topics_of(vectors: Floats, asks: Places, themes: Places) -> list[list[int]]:
     # A merged topic takes a new number, which voids what the queue holds of its parts.
     topics, new = {place: [place] for place in near}, len(vectors)
     marks = np.eye(themes.max() + 1, dtype=np.float32)[themes] * _COST_OF_ANOTHER_THEME**0.5
-    centres, counts = np.tile(np.hstack([vectors, marks]), (2, 1)), np.ones(2 * len(vectors), np.float32)
+    centres, counts = np.hstack([vectors, marks]), np.ones(2 * len(vectors), np.float32)
+    rows = np.arange(2 * len(vectors))  # in `centres`, where a merged topic takes over from its first part
     sizes = asks.clip(max=_MOST_COUNTED).tolist()
     room = _USUAL_SIZE * sum(sizes) - sum(size**2 for size in sizes)
     while queue and room > 0:
@@ -42,10 +43,11 @@ def topics_of(vectors: Floats, asks: Places, themes: Places) -> list[list[int]]:
         room -= 2 * sizes[one] * sizes[other]
         sizes.append(sizes[one] + sizes[other])
         topics[new], counts[new] = topics.pop(one) + topics.pop(other), counts[one] + counts[other]
-        centres[new] = (counts[one] * centres[one] + counts[other] * centres[other]) / counts[new]
+        centre = (counts[one] * centres[rows[one]] + counts[other] * centres[rows[other]]) / counts[new]
+        rows[new], centres[rows[one]] = rows[one], centre
         near[new] = (near.pop(one) | near.pop(other)) & topics.keys()
         rivals = sorted(near[new])
-        costs = ((centres[rivals] - centres[new]) ** 2).sum(axis=1) / (1 / counts[rivals] + 1 / counts[new])
+        costs = ((centres[rows[rivals]] - centre) ** 2).sum(axis=1) / (1 / counts[rivals] + 1 / counts[new])
         for rival, rival_cost in zip(rivals, costs.tolist(), strict=True):
             near[rival].add(new)
             heapq.heappush(queue, (rival_cost, rival, new))

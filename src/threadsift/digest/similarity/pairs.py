@@ -58,6 +58,7 @@ class Wordings:
         whole = unit(self.views[:, _SUBJECT] + self.views[:, _OPENING] + self.views[:, _ASK] / 2)
         self.centre = centre_of(whole)
         self.vectors = unit(whole - self.centre)
+        del whole
         self.neighbours, self.cosines = nearest(self.vectors, NEIGHBOURS)
         # Where most asks have a very near one, twins are common.
         self._crowding = (self.cosines[:, 0].clip(min=0).sum() + _UNSEEN_NEIGHBOURS / 2) / (
