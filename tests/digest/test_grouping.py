@@ -9,7 +9,10 @@ from tests.made_up import thread
 from threadsift import Kind
 from threadsift.digest import Address, Decisions, make_digest
 from threadsift.digest.grouping import space
+from threadsift.digest.grouping.names import naming_words, theme_names
 from threadsift.digest.similarity import vectors
+from threadsift.digest.similarity.documents import Document
+from threadsift.digest.similarity.pairs import Wordings
 from threadsift.digest.similarity.weights import bundled_weights
 from threadsift.model.meaning import meanings_of
 
@@ -324,3 +327,14 @@ def test_a_text_has_one_meaning_whatever_stands_beside_it():
     together = meanings_of(texts)
     assert together[2] == pytest.approx(meanings_of(texts[2:3])[0], abs=1e-6)
     assert together[0] @ together[1] > 0.5 > 0.3 > together[0] @ together[2]
+
+
+def test_a_theme_whose_asks_share_no_one_word_gets_two():
+    titles = [
+        *("Log in with a passkey", "Passkey on the desktop", "Reset my password by SMS", "Longer password rules"),
+        *("Two-factor codes", "Lock with a fingerprint", "Sign out other devices", "Single sign-on with Okta"),
+    ]
+    wordings = Wordings([Document(text, text, text, "en") for text in titles], vectors.encoder(1), bundled_weights())
+    (name,) = theme_names(np.zeros(len(titles), int), 1, {}, naming_words(wordings, ""), wordings)
+    assert len(parts := name.lower().split(", ")) == 2
+    assert all(sum(part in title.lower() for title in titles) == 2 for part in parts)

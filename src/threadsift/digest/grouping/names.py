@@ -16,6 +16,7 @@ from threadsift.model.language import ENGLISH
 _LEAST_TELLING, _LEAST_TELLING_BESIDE = 0.1, 0.3
 _ASKS_FOR_EACH_USE, _MOST_USES_NEEDED = 60, 3
 _LEAST_NEARNESS = 0.05
+_MOST_FOR_TWO_WORDS = 150  # asks; a larger product has tighter themes, and their second words would keep changing
 _SHARED_START = 5  # letters, as in "Optimise" and "Optimize"
 _LEAST_SHARE_ALONE = 0.3  # of a theme's asks, which have the word that names it
 _MOST_ADDED, _LEAST_SHARE_BESIDE = 2, 0.5
@@ -68,7 +69,7 @@ def theme_names(
     """
     names, is_unnamed = dict(labelled), ~np.isin(homes, list(labelled))
     taken = set(names.values())
-    for fewest_uses in 1, 2:
+    for fewest_uses in (1, 2) if len(homes) <= _MOST_FOR_TWO_WORDS else (1,):
         merits = _merits(np.where(is_unnamed, homes, count), count, words, wordings, fewest_uses)
         while merits.any():
             theme, n = divmod(int(merits.round(6).argmax()), len(words))
