@@ -21,6 +21,7 @@ from threadsift.digest.thresholds import Thresholds, bundled_thresholds
 from threadsift.model.findings import SentenceTable
 from threadsift.text.templates import without_prefix
 
+_UNDETERMINED = "und"  # as in ISO 639. With none, the language identifier would be loaded to try again
 _MOST_WITH_LINES = 4000
 _with_lines: "deque[weakref.ref[Entry]]" = deque()
 _PLACES = {name: place for place, name in enumerate(CardLine)}
@@ -80,7 +81,8 @@ class Entry:
     @classmethod
     def of(cls, analysis: Analysis, thresholds: Thresholds | None = None) -> "Entry":
         given, thresholds = analysis.sentences, thresholds or bundled_thresholds()
-        thread = _with_final_kind(replace(analysis, sentences=()), thresholds)
+        language = _UNDETERMINED if analysis.abstained else analysis.language
+        thread = _with_final_kind(replace(analysis, sentences=(), language=language), thresholds)
         if isinstance(given, SentenceTable) and given.findings.best_lines:
             return cls(thread, given, thresholds)
         # A corrected file can hold sentences in any order, and some of a comment that was deleted.
