@@ -18,11 +18,9 @@ from threadsift.digest.grouping.stated import stated_duplicates, with_duplicates
 from threadsift.digest.obeying import Obeying
 from threadsift.digest.results import Digest, Request
 from threadsift.digest.similarity.search import Searcher
-from threadsift.digest.similarity.vectors import encoder
+from threadsift.digest.similarity.vectors import encoder, make_room_for
 from threadsift.digest.trends import trends_of
-from threadsift.model.language import unload_identifier
 
-_MANY_THREADS = 10_000  # from here on, memory matters more than a second
 _SETTLED = Outcome.DELIVERED, Outcome.EXISTS
 _FACTS: dict[str, Callable[[Thread], object]] = {
     "state": lambda thread: thread.is_closed,
@@ -46,8 +44,7 @@ def make_digest(
     obeying = Obeying(marks)
     entries, repeats = entries_of(analyses)
     entries = obeying.entries(entries)
-    if len(entries) > _MANY_THREADS:
-        unload_identifier()
+    make_room_for(len(entries))
 
     abstained: dict[str, list[Entry]] = {}
     judged = []

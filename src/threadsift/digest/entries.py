@@ -19,9 +19,9 @@ from threadsift.core.threads import OPENING_PARTS, Analysis, Part, Post, Sentenc
 from threadsift.core.tracker_labels import stated_kind
 from threadsift.digest.thresholds import Thresholds, bundled_thresholds
 from threadsift.model.findings import SentenceTable
+from threadsift.model.language import UNDETERMINED
 from threadsift.text.templates import without_prefix
 
-_UNDETERMINED = "und"  # as in ISO 639. With none, the language identifier would be loaded to try again
 _MOST_WITH_LINES = 4000
 _with_lines: "deque[weakref.ref[Entry]]" = deque()
 _PLACES = {name: place for place, name in enumerate(CardLine)}
@@ -81,7 +81,7 @@ class Entry:
     @classmethod
     def of(cls, analysis: Analysis, thresholds: Thresholds | None = None) -> "Entry":
         given, thresholds = analysis.sentences, thresholds or bundled_thresholds()
-        language = _UNDETERMINED if analysis.abstained else analysis.language
+        language = UNDETERMINED if analysis.abstained else analysis.language
         thread = _with_final_kind(replace(analysis, sentences=(), language=language), thresholds)
         if isinstance(given, SentenceTable) and given.findings.best_lines:
             return cls(thread, given, thresholds)

@@ -54,6 +54,12 @@ def meaning_encoder(*, is_english: bool) -> Encoder:
     return _bundled(MEANING_FILE) if is_english else _multilingual(slice(WIDTH, None))
 
 
+def unload_bundled() -> None:
+    """The graphs and tokenizers take over 100 MB, and load again when they are needed."""
+    for loaded in sentence_encoder, meaning_encoder, _bundled_graph, _bundled_tokenizer:
+        loaded.cache_clear()
+
+
 def english_tokenizer() -> Tokenizer:
     return _sentence_tokenizer(BUNDLED_FOLDER / TOKENIZER_FILE).tokenizer
 

@@ -17,6 +17,7 @@ from threadsift.text import Segment, masks
 from threadsift.text.templates import without_prefix
 
 ENGLISH = "en"
+UNDETERMINED = "und"  # as in ISO 639. With no language at all, the identifier would be loaded to find one
 
 _CODE_OR_QUOTATION = re.compile(
     rf"""(?=[\x01hf"“「])(?:\x01[^\x02]*+\x02|{masks.URL}|(?<!\w)["“「][^"“”「」]{{1,60}}["”」])"""

@@ -7,7 +7,7 @@ from itertools import islice
 from threadsift.digest.cards.attachments import leads_on, with_attachment
 from threadsift.digest.quotes import Quote
 from threadsift.model.inputs import Floats
-from threadsift.model.language import ENGLISH, is_english_comment
+from threadsift.model.language import ENGLISH, UNDETERMINED, is_english_comment
 from threadsift.model.meaning import meanings_of
 
 _COPIED_SHARE = 0.8
@@ -63,5 +63,5 @@ def trigrams(text: str) -> set[str]:
 
 def meanings_of_quotes(*quotes: Quote) -> Floats:
     texts = [f"{quote.text} {quote.code.text}" if quote.code else quote.text for quote in quotes]
-    are_english = (quote.entry.thread.language == ENGLISH and is_english_comment([quote.text]) for quote in quotes)
-    return meanings_of(texts, 1, [ENGLISH if is_english else None for is_english in are_english])
+    are_english = (q.entry.thread.language in (ENGLISH, None) and is_english_comment([q.text]) for q in quotes)
+    return meanings_of(texts, 1, [ENGLISH if is_english else UNDETERMINED for is_english in are_english])

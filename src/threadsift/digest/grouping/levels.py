@@ -19,7 +19,7 @@ from threadsift.digest.grouping.products import Product, products_of
 from threadsift.digest.grouping.same import joined
 from threadsift.digest.grouping.stated import Stated
 from threadsift.digest.results import Likely, Related, Request, Theme, Topic
-from threadsift.digest.similarity.vectors import Encode
+from threadsift.digest.similarity.vectors import Encode, make_room_for
 from threadsift.digest.similarity.weights import bundled_weights
 
 _MOST_RELATED = 3
@@ -49,6 +49,7 @@ def levels_of(
     joins = joined(members, products.values(), stated, decisions)
     for product in products.values():
         del product.wordings.views  # its largest table, which only judging needs
+    make_room_for(len(entries))
 
     own_members: dict[int, list[Member]] = defaultdict(list)
     for member in members:

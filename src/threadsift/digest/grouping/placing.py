@@ -15,7 +15,7 @@ from threadsift.digest.grouping.space import space_of
 from threadsift.digest.grouping.themes import Areas, area_labels, areas_of, fits_to
 from threadsift.digest.grouping.topics import topics_of
 from threadsift.digest.similarity.documents import short_texts_of
-from threadsift.digest.similarity.vectors import Encode, centre_of, chunks, unit
+from threadsift.digest.similarity.vectors import Encode, centre_of, chunks, make_unit, unit
 from threadsift.digest.similarity.words import stem, words_of
 from threadsift.model.inputs import Floats
 
@@ -54,7 +54,7 @@ def placed(
         leads, asks = list(rows), np.array(list(map(len, rows.values())))
         vectors = space.closer_to_meaning(product.wordings)
         del space
-        near = topics_of(vectors := unit(_sums(vectors, rows)), asks, fits.argmax(axis=1))
+        near = topics_of(vectors := make_unit(_sums(vectors, rows)), asks, fits.argmax(axis=1))
         topics += [(product, [leads[n] for n in topic]) for topic in near]
         if not areas:
             continue

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from threadsift.digest.similarity.pairs import Wordings
-from threadsift.digest.similarity.vectors import Places, centre_of, chunks, unit
+from threadsift.digest.similarity.vectors import Places, centre_of, chunks, make_unit, unit
 from threadsift.model.encoders import WIDTH
 from threadsift.model.inputs import Floats
 
@@ -21,7 +21,7 @@ class Space(NamedTuple):
 
     def closer_to_meaning(self, wordings: Wordings) -> Floats:
         """Words tell the area of an ask better than they tell its near requests."""
-        return unit(self.vectors + wordings.vectors @ (_MORE_MEANING * self.axes))
+        return make_unit(wordings.vectors @ (_MORE_MEANING * self.axes) + self.vectors)
 
 
 def space_of(wordings: Wordings) -> Space:

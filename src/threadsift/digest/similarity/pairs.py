@@ -10,7 +10,7 @@ import numpy as np
 from threadsift.core.progress import tracked
 from threadsift.digest.similarity.bags import Bags
 from threadsift.digest.similarity.documents import Document
-from threadsift.digest.similarity.vectors import Encode, Places, centre_of, chunks, nearest, unit
+from threadsift.digest.similarity.vectors import Encode, Places, centre_of, chunks, make_unit, nearest
 from threadsift.digest.similarity.weights import Weights
 from threadsift.digest.similarity.words import words_of
 from threadsift.model.inputs import Floats
@@ -55,10 +55,10 @@ class Wordings:
         texts = [text for document in documents for text in document[:3]]
         languages = [document.language for document in documents for _ in range(3)]
         self.views = encode(texts, languages).reshape(len(documents), 3, -1)
-        whole = unit(self.views[:, _SUBJECT] + self.views[:, _OPENING] + self.views[:, _ASK] / 2)
-        self.centre = centre_of(whole)
-        self.vectors = unit(whole - self.centre)
-        del whole
+        self.vectors = make_unit(self.views[:, _SUBJECT] + self.views[:, _OPENING] + self.views[:, _ASK] / 2)
+        self.centre = centre_of(self.vectors)
+        self.vectors -= self.centre
+        make_unit(self.vectors)
         self.neighbours, self.cosines = nearest(self.vectors, NEIGHBOURS)
         # Where most asks have a very near one, twins are common.
         self._crowding = (self.cosines[:, 0].clip(min=0).sum() + _UNSEEN_NEIGHBOURS / 2) / (

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threadsift.digest.similarity.weights import bundled_weights
+from threadsift.model.encoders import unload_bundled
 from threadsift.model.inputs import Floats
-from threadsift.model.language import ENGLISH, language_of_text
+from threadsift.model.language import ENGLISH, language_of_text, unload_identifier
 from threadsift.model.meaning import meanings_of
 
 Places = NDArray[np.intp]
@@ -18,6 +19,7 @@ _MOST_COMPARED_WITH_ALL = 6000
 _CELL_SIZE, _CELLS_PER_VECTOR = 150, 12
 _ROWS_AT_ONCE = 512
 _MOST_TOLD_FROM = 480  # characters
+_MANY_THREADS = 10_000  # from here on, memory matters more than a second
 _UNSEEN = 20  # as if this many unrelated texts stood beside them, since the mean of a few is no product's
 
 
@@ -25,6 +27,12 @@ def encoder(jobs: int | None) -> Encode:
     return lambda texts, languages: aligned(
         meanings_of(texts, jobs, languages), texts, languages, bundled_weights().accent
     )
+
+
+def make_room_for(threads: int) -> None:
+    if threads > _MANY_THREADS:
+        unload_identifier()
+        unload_bundled()
 
 
 def aligned(vectors: Floats, texts: Sequence[str], languages: Sequence[str | None], accent: Floats) -> Floats:
@@ -40,6 +48,13 @@ def aligned(vectors: Floats, texts: Sequence[str], languages: Sequence[str | Non
 def unit(vectors: Floats) -> Floats:
     scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
     return scaled
+
+
+def make_unit(table: Floats) -> Floats:
+    """As `unit`, in place and with no second table."""
+    for rows in chunks(np.arange(len(table))):
+        table[rows] = unit(table[rows])
+    return table
 
 
 def centre_of(vectors: Floats) -> Floats:
