@@ -69,7 +69,7 @@ class PackedEncoder(nn.Module):
         return vectors
 
     def read(self, rows: Rows) -> Tensor:
-        apart = (rows.owners[:, None, :, None] != rows.owners[:, None, None, :]).to(torch.bfloat16) * -1e9
+        apart = (rows.owners[:, None, :, None] != rows.owners[:, None, None, :]).float() * -1e9
         with mixed_precision(rows.tokens.device):
             states = self.transformer(rows.tokens, position_ids=rows.positions, attention_mask=apart).last_hidden_state
         sums = torch.zeros(len(rows.lengths) + 1, states.shape[-1])

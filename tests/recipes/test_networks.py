@@ -28,7 +28,9 @@ def encoder():
     return PackedEncoder(BertModel(BertConfig(**sizes), add_pooling_layer=False)).eval()
 
 
-def test_texts_that_share_a_row_do_not_see_each_other(encoder):
+@pytest.mark.parametrize("has_bfloat16", [True, False])
+def test_texts_that_share_a_row_do_not_see_each_other(encoder, monkeypatch, has_bfloat16):
+    monkeypatch.setattr("threadsift.training.network.encoders._has_bfloat16", lambda _: has_bfloat16)
     texts = [np.arange(100, 100 + length, dtype=np.int32) for length in (3, 64, 5, 40, 40, 1)]
     alone = torch.cat([encoder(torch.tensor(text[None])) for text in texts])
     torch.testing.assert_close(encoder.read(pack(texts)), alone, atol=0.03, rtol=0)
