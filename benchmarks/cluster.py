@@ -97,7 +97,7 @@ def measure(records: list[bytes], work: Path) -> None:
     started = time.perf_counter()
     with two_nodes() as (address, kill_node):
         report("Starting the two nodes, which no other row includes", f"{time.perf_counter() - started:.1f} s")
-        on_ray = source, "--ray", address, "-o"
+        on_ray = source, "--no-cache", "--ray", address, "-o"  # the local run makes no vectors either
         whole = analyze(*on_ray, folder := work / "whole")
         shards = receipts(folder).values()
         working = max(shard.ended for shard in shards) - min(shard.began for shard in shards)
@@ -106,6 +106,8 @@ def measure(records: list[bytes], work: Path) -> None:
         report("Throughput against the local run, whole command", f"{whole:.1f} s: {local / whole:.0%}", "70%")
         report("The same, both without start-up", f"{working:.1f} s: {(local - start_up) / working:.0%}", "70%")
         report("Core-hours for a million issues", f"{CORES * working / count * 1e6 / 3600:.1f}")
+        seconds = analyze(source, "--ray", address, "-o", work / "with-vectors")
+        report("With the vectors for a digest, whole command", f"{seconds:.1f} s: {seconds / whole:.1f} times as long")
 
         folder = work / "resumed"
         analyze(*on_ray, folder, meanwhile=halfway(folder, lambda process: process.send_signal(signal.SIGINT)))

@@ -127,6 +127,13 @@ def test_digest_runs_no_encoder_again(sharded, call, write, lines, out, monkeypa
     assert call("digest", out, "--format", "csv").stdout == expected
 
 
+def test_no_cache_spares_the_vectors_and_the_result_reads_the_same(sharded, call, write, lines, out):
+    assert sharded(source := write(lines), "--no-cache").returncode == 0
+    assert not list(out.glob("_vectors/*"))
+    assert call("digest", out, "--format", "csv").stdout == call("digest", source, "--format", "csv").stdout
+    assert sharded(source).done == []
+
+
 def test_a_result_that_is_not_whole_is_refused(sharded, call, write, lines, out, tmp_path):
     sharded(source := write(lines), pick=lambda _: [0, 2])
     (tmp_path / "above").mkdir()

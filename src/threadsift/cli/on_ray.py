@@ -42,6 +42,7 @@ def analyze_on_ray(options: Namespace) -> None:
             model=options.model,
             hints=inputs.hints(),
             selection=inputs.selection,
+            keeps_vectors=inputs.cache,
             watcher=watcher,
         )
     _report(outcome, options.sources)

@@ -57,6 +57,7 @@ def analyze_into(
     model: Path | None,
     hints: Hints,
     selection: Selection,
+    keeps_vectors: bool,
     watcher: Watcher,
 ) -> Outcome:
     target = Place.of(output)
@@ -81,6 +82,7 @@ def analyze_into(
             model=model_files,
             hints=hints,
             selection=selection,
+            keeps_vectors=keeps_vectors,
             version=version("threadsift"),
         )
         watcher.progress("shards", outcome.finished_before, len(tasks))

@@ -48,6 +48,7 @@ class Job:
     model: dict[str, bytes]  # by file name
     hints: Hints
     selection: Selection
+    keeps_vectors: bool
     version: str
 
 
@@ -97,7 +98,8 @@ class Worker:
                 yield f"{json_line(to_record(analysis))}\n".encode()
 
         (self._job.output / task.part).write(lines())
-        (self._job.output / f"{VECTORS_FOLDER}/{task.key}").write([_vectors_for_a_digest(analyses)])
+        if self._job.keeps_vectors:
+            (self._job.output / f"{VECTORS_FOLDER}/{task.key}").write([_vectors_for_a_digest(analyses)])
         receipt.skipped = {why.name: count for why, count in tally.skipped.items() if count}
         receipt.left_out, receipt.absent_comments = dict(tally.left_out), tally.absent_comments
         place = f"{origin.name}, records {task.shard.first} to {task.shard.first + task.shard.count - 1}"
