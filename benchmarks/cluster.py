@@ -88,9 +88,9 @@ def measure(records: list[bytes], work: Path) -> None:
     source, count = work / "issues.jsonl.gz", len(records)
     source.write_bytes(gzip.compress(b"".join(records)))
     (work / "one.jsonl").write_bytes(records[0])
-    start_up = analyze(work / "one.jsonl", output=subprocess.DEVNULL)
+    start_up = analyze(work / "one.jsonl", "--no-cache", output=subprocess.DEVNULL)
     with (work / "local").open("wb") as output:
-        local = analyze(source, "--jobs", str(CORES), output=output)
+        local = analyze(source, "--no-cache", "--jobs", str(CORES), output=output)
     expected = (work / "local").read_bytes().splitlines()
     report(f"The local run on {count:,} threads", f"{local:.1f} s: {count / local:.0f} a second")
 
