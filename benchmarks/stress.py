@@ -38,8 +38,9 @@ def run(content: str, most_seconds: int) -> Outcome:
     with tempfile.TemporaryDirectory() as folder:
         source, output, errors = (Path(folder, name) for name in (_NAME, "output", "errors"))
         source.write_text(content, encoding="utf-8")
+        with_empty_cache = os.environ | {"THREADSIFT_STORE": str(source.with_name("store"))}
         with output.open("w") as out, errors.open("w") as err:
-            process = subprocess.Popen([_THREADSIFT, "analyze", source], stdout=out, stderr=err)
+            process = subprocess.Popen([_THREADSIFT, "analyze", source], stdout=out, stderr=err, env=with_empty_cache)
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (most_seconds, most_seconds))
         peak, deadline = 0.0, time.monotonic() + most_seconds + _MOST_IDLE_SECONDS
         while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:

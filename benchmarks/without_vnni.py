@@ -46,7 +46,7 @@ def saturates(prefix: list[str]) -> bool:
 
 def verdicts(prefix: list[str], source: Path) -> Iterator[tuple[str, dict[str, float]]]:
     """Every kind, role and type that the command gives, with its scores."""
-    command = [*prefix, sys.executable, THREADSIFT, "analyze", source, "--jobs", "1"]
+    command = [*prefix, sys.executable, THREADSIFT, "analyze", source, "--jobs", "1", "--no-cache"]
     for line in subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines():
         record: dict[str, Any] = json.loads(line)
         if record["kind"]:
