@@ -13,9 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.command import THREADSIFT
 from benchmarks.stress_cases import AFTER, BEFORE, Case, as_json_lines, cases, repetitions
 
-_THREADSIFT = str(Path(sys.executable).with_name("threadsift"))
 _NAME = "export.csv"  # the other formats are told by their content, but a table with a huge header is not
 _MOST_MEGABYTES = 600
 _MOST_IDLE_SECONDS = 600  # a process that waits for ever uses no CPU time
@@ -40,7 +40,7 @@ def run(content: str, most_seconds: int) -> Outcome:
         source.write_text(content, encoding="utf-8")
         with_empty_cache = os.environ | {"THREADSIFT_STORE": str(source.with_name("store"))}
         with output.open("w") as out, errors.open("w") as err:
-            process = subprocess.Popen([_THREADSIFT, "analyze", source], stdout=out, stderr=err, env=with_empty_cache)
+            process = subprocess.Popen([THREADSIFT, "analyze", source], stdout=out, stderr=err, env=with_empty_cache)
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (most_seconds, most_seconds))
         peak, deadline = 0.0, time.monotonic() + most_seconds + _MOST_IDLE_SECONDS
         while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
